@@ -55,7 +55,7 @@ def individual_tests(
     table = table_of(trials, verdicts, alternative, correction, alpha)
     caution = families.out_of_reach(least * alpha / level, alpha, correction, block)
     method = f"{families.method_for_individuals(block, alternative, correction, alpha)} {caution}"
-    table.tell = partial(families.individuals, value, names_of(phase, [baseline])[0], method)
+    table.tell = partial(families.individuals, trials.value, names_of(phase, [baseline])[0], method)
     table.draw = plot_individuals
     if caution and block is not None and block > 1:
         warnings.warn(caution, stacklevel=2)

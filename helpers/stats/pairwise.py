@@ -16,6 +16,7 @@ from helpers.stats.engine.batches import with_progress
 from helpers.stats.permutation import permutation_test
 from helpers.stats.results import ResultTable, TestResult, families
 from helpers.stats.results.descriptions import names_of
+from helpers.stats.results.wording import bare
 from helpers.stats.statistics.named import COMPARISONS
 
 
@@ -64,9 +65,9 @@ def pairwise_tests(
         COMPARISONS[statistic].null,
         f"{COMPARISONS[statistic].words.noun} {value}".removeprefix("rank "),
     )
-    labels = [(" above " if null else " minus ").join(names_of(group, pair)) for pair in pairs]
+    labels = [(" over " if null else " minus ").join(names_of(group, pair)) for pair in pairs]
     xlabel = f"Chance of a higher {value}" if null else f"Difference in {what}"
-    table.tell = partial(families.pairwise, tests, what, labels, correction)
+    table.tell = partial(families.pairwise, tests, bare(what), labels, correction)
     table.draw = partial(plots.plot_intervals, null=null, xlabel=xlabel, confidence=confidence, labels=labels)
     return table
 

@@ -39,7 +39,7 @@ def test_coefficients_and_errors_agree_with_statsmodels(formula):
     np.testing.assert_allclose(result.errors, truth.bse[names], rtol=1e-8)
     np.testing.assert_allclose(result.band(study()[:5])["estimate"], truth.fittedvalues[:5])
     assert "0 +" in formula or result.model.r_squared == pytest.approx(truth.rsquared, abs=1e-9)
-    assert "(n = 60, R² = " in result.sentence
+    assert "(n = 60, R² " in result.sentence
 
 
 def test_the_census_is_fitted_from_its_distinct_rows():

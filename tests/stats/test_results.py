@@ -6,7 +6,10 @@ import numpy as np
 import pandas as pd
 import pytest
 from matplotlib.figure import Figure
+from scipy.stats import mannwhitneyu
 from scipy.stats.contingency import association
+from statsmodels.formula.api import ols
+from statsmodels.stats.contingency_tables import StratifiedTable
 
 from helpers import (
     bootstrap,
@@ -21,7 +24,7 @@ from helpers import (
     regression,
     simulate_riders,
 )
-from helpers.stats.results.wording import p_value
+from helpers.stats.results.wording import Scale, name_and_unit, p_value
 
 MICE = pd.DataFrame(
     {"days": [9, 7, 8, 1, 2, 3], "diet": ["rich"] * 3 + ["plain"] * 3, "cage": [1, 2, 3, 1, 2, 4]}
@@ -89,6 +92,60 @@ def test_shares_are_percentages_throughout_with_a_risk_ratio():
         "The share with ill was 80% (56 of 70) for a and 60% (48 of 80) for b. The difference, "
         "a minus b, was 20 percentage points (95% CI 5 to 33; risk ratio 1.33), p = 0.0"
     )
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("wage (shillings)", "−2.5 shillings"),
+        ("time (ms)", "−2.5 ms"),
+        ("rent (£)", "−£2.5"),
+        ("turnout (%)", "−2.5 percentage points"),
+        ("deaths (per 1,000)", "−2.5 per 1,000"),
+        *((name, "−2.5") for name in ["mood (reversed)", "wage (1851)", "score (BDI-II)", "log(pay (£))"]),
+    ],
+)
+def test_only_a_unit_leaves_its_brackets(name, text):
+    assert Scale(1, is_difference=True, unit=name_and_unit(name)[1]).with_unit(-2.5) == text
+
+
+def test_a_unit_goes_only_with_numbers_that_have_it():
+    data = MICE.rename(columns={"days": "life (days)"})
+    result = bootstrap(data, "life (days)", seed=1)
+    assert result.sentence.startswith("The mean life was 5.0 days (SD 3.4")
+    assert drawn(result.plot).get_xlabel() == "Mean life (days)"
+    assert "days" not in bootstrap(data, "life (days)", statistic=np.var, seed=1).sentence
+
+
+def test_rounding_is_as_on_paper():
+    assert Scale(0.1, is_share=True)(13 / 40) == "33%"
+    assert Scale(2.7e6)(7_527_770) == "7,530,000"
+    assert Scale(2.6).ends(-0.023, 5.26) == "−0.02 to 5.3"
+    assert Scale(20).ends(-40, 1e-15) == "−40 to 0"
+
+
+def test_strata_have_mantel_and_haenszels_risk_ratio():
+    titanic = load("titanic")
+    tables = [pd.crosstab(c["sex"], 1 - c["survived"]).to_numpy() for _, c in titanic.groupby("travel_class")]
+    result = permutation_test(titanic, "survived", "sex", statistic="welch", within="travel_class", seed=1)
+    assert f"risk ratio {StratifiedTable(tables).riskratio_pooled:.2f})" in result.sentence
+
+
+def test_medians_have_the_probability_of_superiority():
+    maize = load("darwin_maize")
+    u = mannwhitneyu(*(own for _, own in maize.groupby("fertilisation")["height_inches"])).statistic
+    for within, chance in ((None, u / 15**2), ("pair", 13 / 15)):
+        result = permutation_test(maize, "height_inches", "fertilisation", statistic="median", within=within)
+        assert f"probability of superiority {chance:.2f})" in result.sentence
+
+
+def test_repeated_measures_and_adjusted_effects_have_a_partial_size():
+    sleep = load("sleep_deprivation")
+    full, without = (ols(f"reaction_ms ~ C(person){day}", sleep).fit().ssr for day in (" + C(day)", ""))
+    result = permutation_test(sleep, "reaction_ms", "day", statistic="f", within="person", seed=1)
+    assert f"η² within strata = {1 - full / without:.2f}" in result.sentence
+    result = regression(sleep, "reaction_ms ~ C(day) + C(person)", n_resamples=99, seed=1)
+    assert f"partial R² = {1 - full / without:.2f}" in result.sentence
 
 
 def test_a_table_reports_cramers_v():

@@ -17,6 +17,10 @@ NEGLIGIBLE = 1e-9
 FEWEST_TIMES = 12  # Beyond the number of coefficients.
 
 
+class TooManyTerms(ValueError):
+    """The rows cannot tell every coefficient of the formula from the others."""
+
+
 @dataclass(frozen=True)
 class Model:
     formula: Formula
@@ -79,7 +83,7 @@ def check_model(data: pd.DataFrame, text: str, cluster: Hashable, time: Hashable
     clusters = None if cluster is None else columns.identifiers(data, cluster)
     n, units = (len(y), "rows") if clusters is None else (len(clusters), "clusters")
     if n <= x.shape[1]:
-        raise ValueError(
+        raise TooManyTerms(
             f"There are {x.shape[1]:,} coefficients but only {n:,} {units}. Simplify the formula."
         )
 
@@ -107,7 +111,7 @@ def decomposed(x: Floats, counts: Array, formula: Formula) -> tuple[Floats, Floa
     basis, triangle = np.linalg.qr(x * root)
     own_part = np.abs(np.pad(triangle.diagonal(), (0, x.shape[1] - len(triangle))))
     if (repeats := own_part <= NEGLIGIBLE * np.linalg.norm(triangle, axis=0)).any():
-        raise ValueError(
+        raise TooManyTerms(
             f"{formula.coefficients[repeats.argmax()]} is constant or repeats what other columns say, so its "
             "effect cannot be told from theirs. Leave it out, or merge groups that have no rows."
         )
@@ -121,7 +125,7 @@ def check_residuals(model: Model, labels: "pd.Index[int]") -> None:
         name = formula.coefficients[
             (abs(model.weights[row]) / np.linalg.norm(model.weights, axis=0)).argmax()
         ]
-        raise ValueError(
+        raise TooManyTerms(
             f"The row labelled {labels[row]} has leverage 1: it alone decides {name}, as when a level has "
             "only one row, so nothing shows its error. Merge that level with another, or leave the row out."
         )

@@ -1,5 +1,6 @@
 """What a test or an interval of groups says: the groups, the effect with its interval and size, then p."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
@@ -10,12 +11,13 @@ from helpers.stats.results import descriptions as the
 from helpers.stats.results.kinds import BootstrapResult, Story, TestResult
 from helpers.stats.results.wording import (
     Scale,
+    bare,
     capitalised,
     half_width,
     in_brackets,
     listing,
-    number,
     sidedness,
+    two_places,
 )
 from helpers.stats.statistics.differences import MANY_STRATA
 from helpers.stats.statistics.named import Words
@@ -23,24 +25,27 @@ from helpers.stats.statistics.named import Words
 Either = TestResult | BootstrapResult
 
 
-def scale_for(result: Either, is_share: bool = False) -> Scale:
+def scale_for(result: Either, is_share: bool = False, unit: str = "") -> Scale:
     if result.estimate is None:
-        return Scale(2 * the.spread_of(result.distribution[np.isfinite(result.distribution)]), is_share)
-    return Scale(half_width(result.estimate, result.low, result.high), is_share)
+        uncertainty = 2 * the.spread_of(result.distribution[np.isfinite(result.distribution)])
+    else:
+        uncertainty = half_width(result.estimate, result.low, result.high)
+    return Scale(uncertainty, is_share, unit=unit)
 
 
 def interval_of(result: Either, scale: Scale) -> str:
     return "" if result.estimate is None else scale.interval(result.low, result.high, result.confidence)
 
 
-def fill(template: str, design: Design, words: Words) -> str:
+def fill(template: str, design: Design, words: Words, named: Callable[[object], str] = bare) -> str:
+    """Units follow the numbers in a sentence. On an axis they stay in the name, so `named` is str."""
     names = the.names_of(design.group.name, design.group.labels)
     is_share, few = the.is_share(design, words), len(names) <= the.MOST_GROUPS_NAMED
     return template.format(
         noun="share with" if is_share else words.noun,
         centre="share" if is_share else words.noun,
-        value=design.value.name,
-        other=design.values[-1].name,
+        value=named(design.value.name),
+        other=named(design.values[-1].name),
         groups=listing(names) if few else f"all {len(names):,} groups of {design.group.name}",
         first=names[0],
         second=names[-1],
@@ -48,32 +53,33 @@ def fill(template: str, design: Design, words: Words) -> str:
 
 
 def one_group(design: Design, words: Words, result: Either) -> Story:
-    scale, values = scale_for(result, the.is_share(design, words)), design.value.values
-    quantity = f"{words.noun} of {listing([column.name for column in design.values])}"
+    scale = scale_for(result, the.is_share(design, words), the.unit_for(design, words))
+    values = design.value.values
+    quantity = "{noun} of {value}" + " and {other}" * (len(design.values) > 1)
     counted = f"n = {len(values):,}"
     if words.size:
-        quantity = fill("{noun} {value}", design, words)
-        counted = f"SD {scale(the.spread_of(values))}, {counted}"
+        quantity, counted = "{noun} {value}", f"SD {scale(the.spread_of(values))}, {counted}"
     if scale.is_share:
         counted = f"{values.sum():,.0f} of {len(values):,}"
     details = in_brackets(counted, interval_of(result, scale))
-    finding = f"The {quantity} was {scale(result.estimate)}{details}"
-    return Story(quantity, finding, scale, moved=the.clusters_of(design))
+    finding = f"The {fill(quantity, design, words)} was {scale.with_unit(result.estimate)}{details}"
+    return Story(fill(quantity, design, words, str), finding, scale, moved=the.clusters_of(design))
 
 
 def two_groups(design: Design, words: Words, estimate: float, result: Either) -> Story:
-    scale = replace(scale_for(result, the.is_share(design, words)), is_difference=True)
-    described = the.each_group(design, words, scale if words.size else None)
+    scale = scale_for(result, the.is_share(design, words), the.unit_for(design, words))
+    described = the.each_group(design, words, scale if words.noun == words.centre else None)
+    scale = replace(scale, is_difference=True)
     subject = capitalised(f"{the.strata_of(design, words)}the {fill(words.subject, design, words)}")
-    details = in_brackets(interval_of(result, scale), the.size_of(design, estimate) if words.size else "")
+    details = in_brackets(interval_of(result, scale), the.size_of(design, words, estimate))
     finding = f"{described} {subject} was {scale.with_unit(estimate)}{details}"
-    return Story(fill(words.effect, design, words), finding, scale, moved=the.clusters_of(design))
+    return Story(fill(words.effect, design, words, str), finding, scale, moved=the.clusters_of(design))
 
 
 def several_groups(design: Design, words: Words, f: float) -> Story:
-    size = the.size_of(design, 0) if words.size and len(design.group) > 2 else ""
+    size = the.size_of(design, words, 0) if len(design.group) > 2 else ""
     subject = capitalised(the.strata_of(design, words) + words.method)
-    shown = number(f if f < 1 / ROUNDING else np.inf, 3)
+    shown = two_places(f if f < 1 / ROUNDING else np.inf)
     finding = f"{the.each_group(design, words)} {subject} was {shown}{in_brackets(size)}"
     quantity = f"F for {design.value.name} by {design.group.name}"
     return Story(quantity, finding, sidedness="upper tail", moved=the.clusters_of(design))
@@ -116,8 +122,8 @@ def estimate(design: Design, words: Words, result: BootstrapResult) -> Story:
 
 def one_sample(design: Design, words: Words, null: float, result: TestResult) -> Story:
     story = one_group(design, words, result)
-    stated = f"{number(100 * null)}%" if story.scale.is_share else number(null, 10)
-    size = "" if story.scale.is_share else the.size_of(design, result.estimate - null)
+    stated = replace(story.scale, uncertainty=0).with_unit(null)
+    size = "" if story.scale.is_share else the.size_of(design, words, result.estimate - null)
     story = replace(
         story,
         finding=f"{story.finding}, against a benchmark of {stated}{in_brackets(size)}",

@@ -6,8 +6,9 @@ from dataclasses import replace
 import numpy as np
 
 from helpers.stats.arrays import Array, Floats, ratio, unit_of
+from helpers.stats.design.columns import Column
 from helpers.stats.design.groups import Design
-from helpers.stats.results.wording import Scale, listing, number
+from helpers.stats.results.wording import Scale, bare, listing, name_and_unit, ratio_text, sized, two_places
 from helpers.stats.statistics.named import Words
 
 MOST_GROUPS_NAMED = 8
@@ -15,7 +16,8 @@ MOST_GROUPS_NAMED = 8
 
 def names_of(column: Hashable, labels: Iterable[object]) -> list[str]:
     """Bare numbers and booleans would be cryptic, so they carry the column's name."""
-    return [x if isinstance(x, str) and not x.replace(".", "").isdigit() else f"{column} {x}" for x in labels]
+    name = bare(column)
+    return [x if isinstance(x, str) and not x.replace(".", "").isdigit() else f"{name} {x}" for x in labels]
 
 
 def spread_of(values: Floats) -> float:
@@ -26,14 +28,21 @@ def is_share(design: Design, words: Words) -> bool:
     return words.size and design.value.is_share
 
 
+def unit_for(design: Design, words: Words) -> str:
+    """Only a mean or a median is sure to be in the unit of its column."""
+    return name_and_unit(design.value.name)[1] if words.noun == words.centre else ""
+
+
 def one_group(values: Array, design: Design, words: Words, scale: Scale) -> str:
     n, grades = len(values), design.value.grades
     if scale.is_share:
         return f"{scale(values.mean())} ({values.sum():,.0f} of {n:,})"
     if words.centre == "mean":
-        return f"{scale(values.mean())} (SD {scale(spread_of(values))}, n = {n:,})"
+        return f"{scale.with_unit(values.mean())} (SD {scale(spread_of(values))}, n = {n:,})"
     if grades is None:
-        low, middle, high = map(number, np.quantile(values, [0.25, 0.5, 0.75]))
+        quartiles = np.quantile(values, [0.25, 0.5, 0.75])
+        scale = scale if (values % 1).any() else replace(scale, uncertainty=0)
+        low, middle, high = scale(quartiles[0]), scale.with_unit(quartiles[1]), scale(quartiles[2])
     else:
         low, middle, high = (
             str(grades[int(x) - 1]) for x in np.quantile(values, [0.25, 0.5, 0.75], method="lower")
@@ -44,43 +53,79 @@ def one_group(values: Array, design: Design, words: Words, scale: Scale) -> str:
 def each_group(design: Design, words: Words, scale: Scale | None = None) -> str:
     """As in "The mean age was 26.4 (SD 18.9, n = 120) for F and 26.6 (SD 18.8, n = 115) for M."."""
     uncertainty = 2 * spread_of(design.value.values) / np.sqrt(design.group.counts.mean())
-    scale = replace(scale or Scale(uncertainty, is_share(design, words)), is_difference=False)
+    value, unit = name_and_unit(design.value.name)
+    scale = replace(scale or Scale(uncertainty, is_share(design, words)), is_difference=False, unit=unit)
     groups = design.by_group()
     names = names_of(design.group.name, design.group.labels)
-    subject = f"share with {design.value.name}" if scale.is_share else f"{words.centre} {design.value.name}"
+    subject = f"share with {value}" if scale.is_share else f"{words.centre} {value}"
     centres = [getattr(np, words.centre)(values) for values in groups]
     shown = (
         range(len(groups)) if len(groups) <= MOST_GROUPS_NAMED else [np.argmin(centres), np.argmax(centres)]
     )
     each = [f"{one_group(groups[place], design, words, scale)} for {names[place]}" for place in shown]
     told = f"was {listing(each)}" if len(each) == len(groups) else f"ranged from {each[0]} to {each[1]}"
-    return f"{'Overall, the' if len(design.strata) > 1 and not design.is_paired else 'The'} {subject} {told}."
+    is_pooled = len(design.strata) > 1 and len(design.value.codes) != len(design.strata) * len(groups)
+    return f"{'Overall, the' if is_pooled else 'The'} {subject} {told}."
 
 
-def size_of(design: Design, estimate: float) -> str:
-    """Cohen's d, a risk ratio or η². With strata they would mix the strata's differences into the groups'."""
-    groups, values = design.by_group(), design.value.values
-    if design.is_paired and not design.value.is_share:
+def size_of(design: Design, words: Words, estimate: float) -> str:
+    """The size of a difference, under a name that readers know."""
+    values = design.value.values
+    if len(design.group) > 2:
+        return (
+            eta_squared(design, values) if words.size else eta_squared(design, ranks(design), " of the ranks")
+        )
+    if words.noun == "median":
+        return superiority(design)
+    if not words.size:
+        return ""
+    if design.value.is_share and len(design.group) == 2:
+        return risk_ratio(design)
+    if design.is_paired:
         first, second = values[design.pairs()].T
         return cohens("dz", estimate, spread_of(first - second))
-    if len(design.strata) > 1:
-        return ""
-    if len(groups) == 2 and design.value.is_share:
-        return f"risk ratio {number(groups[0].mean() / groups[1].mean(), 3)}" if groups[1].any() else ""
-    residuals = np.concatenate([group - group.mean() for group in groups])
-    if len(groups) > 2:
-        return (
-            f"η² = {1 - float(ratio(spread_of(residuals), spread_of(values))) ** 2:.2f}"
-            if np.ptp(values)
-            else ""
-        )
-    return cohens(
-        "d", estimate, spread_of(residuals) * np.sqrt((len(values) - 1) / max(len(values) - len(groups), 1))
-    )
+    freedom = max(len(values) - len(design.group), 1) / (len(values) - 1)
+    return cohens("d", estimate, spread_of(deviations(values, design.group)) / np.sqrt(freedom))
+
+
+def deviations(values: Floats, column: Column) -> Floats:
+    return values - (np.bincount(column.codes, values) / column.counts)[column.codes]
+
+
+def ranks(design: Design) -> Floats:
+    return (design.value.counts.cumsum() - design.value.counts / 2)[design.value.codes]
 
 
 def cohens(name: str, difference: float, spread: float) -> str:
-    return f"Cohen's {name} = {Scale(0.1)(difference / spread)}" if spread else ""
+    return f"Cohen's {name} = {two_places(difference / spread)}" if spread else ""
+
+
+def eta_squared(design: Design, values: Floats, of_what: str = "") -> str:
+    total = deviations(values, design.strata)
+    share = 1 - float(ratio(spread_of(deviations(total, design.group)), spread_of(total))) ** 2
+    where = " within strata" if len(design.strata) > 1 else ""
+    return sized(f"η²{of_what}{where}", share) if total.any() else ""
+
+
+def risk_ratio(design: Design) -> str:
+    """Mantel and Haenszel's, which for pairs or for one stratum is the plain ratio of the two shares."""
+    cells = 2 * design.strata.codes.astype(np.intp) + design.group.codes
+    events, sizes = (np.bincount(cells, each).reshape(-1, 2) for each in (design.value.values, None))
+    first, second = (events * sizes[:, ::-1] / sizes.sum(axis=1, keepdims=True)).sum(axis=0)
+    name = "risk ratio" if design.is_paired or len(sizes) == 1 else "Mantel–Haenszel risk ratio"
+    return f"{name} {ratio_text(first / second)}" if second else ""
+
+
+def superiority(design: Design) -> str:
+    """The chance that the first is higher: in a pair, or else among all values, whatever their strata."""
+    if design.is_paired:
+        first, second = design.value.values[design.pairs()].T
+        lead = np.sign(first - second).mean() / 2
+    else:
+        first, second = np.bincount(design.group.codes, ranks(design)) / design.group.counts
+        lead = (first - second) / len(design.group.codes)
+    overall = "" if design.is_paired or len(design.strata) == 1 else "overall "
+    return f"{overall}probability of superiority {two_places(0.5 + lead)}"
 
 
 def strata_of(design: Design, words: Words) -> str:

@@ -1,18 +1,20 @@
 """What many tests say together."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
 
 from helpers.stats.arrays import Floats
 from helpers.stats.corrections import CORRECTIONS
+from helpers.stats.design.columns import Column
 from helpers.stats.engine.tails import at_most
 from helpers.stats.results.comparisons import interval_of, scale_for
+from helpers.stats.results.descriptions import spread_of
 from helpers.stats.results.kinds import Story, TestResult
-from helpers.stats.results.wording import listing, number, p_text, sidedness
+from helpers.stats.results.wording import Scale, listing, name_and_unit, number, p_text, sidedness
 
-MOST_PAIRS_LISTED = 6
+MOST_PAIRS_LISTED = 10
 MOST_PEOPLE_LISTED = 20
 
 
@@ -42,7 +44,8 @@ def pairwise(
         for place, test in enumerate(tests)
         if at_most(adjusted.get(place, 1), alpha)
     ]
-    told = f": {'; '.join(found)}" if 0 < len(found) <= MOST_PAIRS_LISTED else ""
+    chance = ". The probability of superiority was" if tests[0].effect and tests[0].effect.null else ""
+    told = f"{chance}: {'; '.join(found)}" if 0 < len(found) <= MOST_PAIRS_LISTED else ""
     least = np.array([test.least_pvalue if test.exact else 0 for test in tests])
     return (
         f"Of {len(tests):,} comparison{'s' * (len(tests) > 1)} of {what}, {len(found) or 'none'} passed the "
@@ -60,18 +63,26 @@ def method_for_individuals(block: int | None, alternative: str, correction: str 
     )
 
 
-def individuals(value: Hashable, baseline: str, method: str, table: pd.DataFrame) -> str:
+def individuals(value: Column, baseline: str, method: str, table: pd.DataFrame) -> str:
     def those(direction: int) -> str:
         names = list(table.index[table["direction"] == direction])
-        listed = f" ({table.index.name} {listing(names)})" if 0 < len(names) <= MOST_PEOPLE_LISTED else ""
+        who = f"participant{'s' * (len(names) > 1)}"
+        listed = f" ({who} {listing(names)})" if 0 < len(names) <= MOST_PEOPLE_LISTED else ""
         return f"{len(names) or 'none'}{listed}"
 
-    before, after = (number(table[phase].mean(), 3) for phase in ("before", "after"))
+    name, unit = name_and_unit(value.name)
+    means = table[["before", "after"]].to_numpy()
+    scale = Scale(2 * spread_of(means.ravel()) / np.sqrt(len(table)), value.is_share, unit=unit)
+    before, after = (
+        scale.with_unit(each.mean()) + f" (SD {scale(spread_of(each))})" * (len(each) > 1) for each in means.T
+    )
+    subject = f"the share with {name}" if value.is_share else name
+    phase = "the baseline" if "baseline" in baseline.lower() else f"the baseline ({baseline})"
     changed = f"It rose for {those(1)}, fell for {those(-1)} and showed no clear change for the others."
     verdict = changed if table["direction"].any() else "Nobody showed a clear change."
     return (
-        f"Over {len(table):,} participants, {value} averaged {before} in the baseline ({baseline}) and "
-        f"{after} outside it. {verdict} {method}"
+        f"Over {len(table):,} participants, {subject} averaged {before} in {phase} and {after} outside it. "
+        f"{verdict} {method}"
     ).strip()
 
 

@@ -17,6 +17,7 @@ from helpers.stats.results.wording import Scale, capitalised, number, p_text, p_
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
+BORDERLINE = "The test and the interval disagree, so the evidence is borderline"
 INTERVAL_NAMES = {
     "percentile": "percentile",
     "bca": "BCa",
@@ -136,7 +137,7 @@ class TestResult(Result):
             return note
         if effect and effect.method and rejects == (self.low <= effect.null <= self.high):
             advice = self.story.if_borderline
-            return f"The test and the interval disagree, so the evidence is borderline{advice}."
+            return f"{BORDERLINE}{advice}."
         return self.story.caution
 
     @property

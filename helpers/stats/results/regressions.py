@@ -16,7 +16,18 @@ from helpers.stats.engine.tails import Tail
 from helpers.stats.results.descriptions import names_of
 from helpers.stats.results.display import Result
 from helpers.stats.results.kinds import cannot_reach
-from helpers.stats.results.wording import Scale, capitalised, half_width, listing, number, p_text
+from helpers.stats.results.wording import (
+    Scale,
+    bare,
+    capitalised,
+    half_width,
+    in_brackets,
+    listing,
+    name_and_unit,
+    p_text,
+    singular,
+    sized,
+)
 from helpers.stats.statistics.coefficients import Trial, units_that_count
 from helpers.stats.statistics.series import shares_a_trend
 
@@ -26,15 +37,27 @@ if TYPE_CHECKING:
 FEWEST_CLUSTERS = 3  # A coefficient on which fewer bear is not tested.
 ENOUGH_CLUSTERS = 8
 MOST_COEFFICIENTS_TOLD = 6
+PERIODS = ("hour", "day", "week", "month", "year", "decade", "century")
 
 
 def contrast(part: Part, joint: str = " minus ") -> str:
-    return joint.join(names_of(part.name, part.levels)) if part.levels else part.name
+    return joint.join(names_of(part.name, part.levels)) if part.levels else bare(part.name)
+
+
+def step_of(predictor: str) -> str:
+    """What a slope is for each of: a "year of age", a "year", or a "unit of rate (per 1,000)"."""
+    name, unit = name_and_unit(predictor)
+    if predictor.lower() in PERIODS:
+        return predictor.lower()
+    if unit == "%" or (singular(unit) != unit and " " not in unit):
+        step = "percentage point" if unit == "%" else singular(unit)
+        return step if name in ("date", "time") else f"{step} of {name}"
+    return f"unit of {predictor}"
 
 
 def meaning(outcome: str, parts: list[Part]) -> str:
     first, *others = parts
-    effect = f"the change in {outcome} for each unit of {first.name}"
+    effect = f"the change in {outcome} for each {step_of(first.name)}"
     if first.is_indicator:
         effect = f"the difference in {outcome} with and without {first.name}"
     if first.levels:
@@ -96,17 +119,27 @@ class RegressionResult(Result):
 
     def names_in(self, term: str) -> list[str]:
         formula = self.model.formula
-        return [part.name for part in formula.parts(formula.terms[term][0])]
+        return [bare(part.name) for part in formula.parts(formula.terms[term][0])]
 
     @property
     def leading_term(self) -> str:
         """The highest interaction, or else the first predictor."""
         return max(self.terms.index, key=lambda term: len(self.names_in(term)), default="1")
 
-    def told(self, place: int) -> str:
+    def told(self, place: int, size: str = "") -> str:
         estimate, low, high, pvalue = row = self.table.iloc[place]
-        scale = Scale(half_width(estimate, low, high), self.model.is_share, row.name != "Intercept")
-        return f"{scale.with_unit(estimate)} ({scale.interval(low, high, self.confidence)}), {p_text(pvalue)}"
+        unit = name_and_unit(self.model.formula.outcome)[1]
+        scale = Scale(half_width(estimate, low, high), self.model.is_share, row.name != "Intercept", unit)
+        details = in_brackets(scale.interval(low, high, self.confidence), size)
+        return f"{scale.with_unit(estimate)}{details}, {p_text(pvalue)}"
+
+    def size_of(self, places: list[int]) -> str:
+        """The share that these coefficients explain of what the others leave. Alone, they have the R²."""
+        model = self.model
+        left, without = (
+            float(model.counts @ r**2) for r in (model.residuals, model.residuals_without(places))
+        )
+        return sized("partial R²", 1 - left / without) if len(self.terms) > 1 else ""
 
     @property
     def finding(self) -> str:
@@ -115,17 +148,17 @@ class RegressionResult(Result):
         every = dict.fromkeys(name for other in self.terms.index for name in self.names_in(other))
         others = [name for name in every if name not in names and f"({names[0]} " not in name]
         opening = f"with {listing(others)} held equal, " if others else ""
-        each = [
-            f"{meaning(formula.outcome, formula.parts(place))} was {self.told(place)}." for place in places
-        ]
+        meanings = [meaning(bare(formula.outcome), formula.parts(place)) for place in places]
         if len(places) == 1:
-            return capitalised(opening + each[0])
+            return capitalised(f"{opening}{meanings[0]} was {self.told(places[0], self.size_of(places))}.")
+        each = [f"{what} was {self.told(place)}." for what, place in zip(meanings, places, strict=True)]
         is_interaction = len(names) > 1 and all(len(part.levels) != 1 for part in formula.parts(places[0]))
         subject = (
             f"the interaction of {listing(names)}" if is_interaction else f"{' by '.join(names)} as a whole"
         )
         if len(set(map(str, map(formula.parts, places)))) == 1:  # Such as the pieces of a curve.
             each = []
+        subject += in_brackets(self.size_of(places))
         overall = capitalised(f"{opening}the test of {subject} gave {p_text(self.terms[term])}.")
         return " ".join([overall, *map(capitalised, each if len(each) <= MOST_COEFFICIENTS_TOLD else [])])
 
@@ -138,10 +171,10 @@ class RegressionResult(Result):
         if model.cluster is not None:
             how = f"a wild bootstrap of {len(model.cluster):,} whole clusters by {model.cluster.name}"
         if model.time is not None:
-            how = f"a sieve bootstrap whose errors follow one another in {model.time}"
+            how = "a sieve bootstrap, which allows errors to follow one another in time"
         return (
-            f"We regressed {model.formula.outcome} on {predictors} by least squares "
-            f"(n = {model.counts.sum():,}, R² = {number(round(model.r_squared, 4), 2)}), and tested it with "
+            f"We regressed {bare(model.formula.outcome)} on {predictors} by least squares "
+            f"(n = {model.counts.sum():,}, {sized('R²', model.r_squared)}), and tested it with "
             f"{how} (two-sided; {count})."
         )
 

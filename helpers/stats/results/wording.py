@@ -1,9 +1,31 @@
 """Numbers and lists as a paper would print them."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
+
+CURRENCIES = ("£", "$", "€")
+UNIT = re.compile(
+    r"[%£$€]|°[CF]?|[kcmµ]?[gmsl][²³]?|h|min|ft|lb|oz|k?Hz|dB|mmHg|USD|GBP|EUR|feet|pence"
+    r"|[a-z ]+[a-rtv-z]s( of .+)?|.*\bper .+|[a-zµ]{1,4}/\w{1,3}"
+)
+
+
+def name_and_unit(name: object) -> tuple[str, str]:
+    """Splits "wage (shillings)". Brackets that hold no unit, as in "mood (reversed)", stay in the name."""
+    found = re.fullmatch(r"(.+) \(([^()]+)\)", str(name))
+    return (found[1], found[2]) if found and UNIT.fullmatch(found[2]) else (str(name), "")
+
+
+def bare(name: object) -> str:
+    return name_and_unit(name)[0]
+
+
+def singular(unit: str) -> str:
+    irregular = {"inches": "inch", "feet": "foot", "pence": "penny"}
+    return irregular.get(unit) or re.sub(r"(?<=[a-z]{2})s\b", "", unit, count=1)
 
 
 def typeset(text: str) -> str:
@@ -17,13 +39,26 @@ def number(value: float, digits: int = 4) -> str:
 
 
 def to_precision(value: float, uncertainty: float) -> str:
-    """To the decimal place of the uncertainty's second digit."""
+    """To the place of the uncertainty's second digit (its third from 100 up), or in full if it is 0."""
     if not 1e-7 < uncertainty < 1e15:
-        return number(value)
-    decimals = max(0, 1 - int(np.floor(np.log10(uncertainty))))
-    return typeset(
-        f"{round(value, decimals) + 0.0:,.{decimals}f}".replace(",", "," if abs(value) >= 1e4 else "")
-    )
+        return number(value, 4 if uncertainty else 10)
+    decimals = 1 - int(np.floor(np.log10(uncertainty)))
+    rounded = round(value * (1 + 1e-14), decimals + (decimals < 0)) + 0.0  # Halves go up, as on paper.
+    return typeset(f"{rounded:{',' * int(abs(rounded) >= 1e4)}.{max(0, decimals)}f}")
+
+
+def two_places(size: float) -> str:
+    """For sizes that have no unit, and for F and χ²."""
+    return to_precision(size, 0.1)
+
+
+def ratio_text(ratio: float) -> str:
+    return two_places(ratio) if ratio >= 0.1 else number(ratio, 2)
+
+
+def sized(name: str, size: float) -> str:
+    """A size from 0 to 1, such as R²."""
+    return f"{name} < 0.01" if size < 0.005 else f"{name} = {two_places(size)}"
 
 
 def p_value(pvalue: float) -> str:
@@ -54,7 +89,7 @@ def sidedness(alternative: str, less: str = "lower", greater: str = "higher") ->
 
 
 def capitalised(text: str) -> str:
-    return text if text.startswith(("χ", "t ")) else text[0].upper() + text[1:]
+    return text if text.startswith(("χ", "t ")) or text[1:2].isupper() else text[0].upper() + text[1:]
 
 
 @dataclass(frozen=True)
@@ -64,20 +99,35 @@ class Scale:
     uncertainty: float
     is_share: bool = False
     is_difference: bool = False
+    unit: str = ""
+
+    @property
+    def is_percentage(self) -> bool:
+        return self.is_share or self.unit == "%"
 
     def __call__(self, value: float) -> str:
-        if not self.is_share:
-            return to_precision(value, self.uncertainty)
-        return to_precision(100 * value, 100 * self.uncertainty) + ("" if self.is_difference else "%")
+        factor = 100 if self.is_share else 1
+        sign = "%" if self.is_percentage and not self.is_difference else ""
+        return to_precision(factor * value, factor * self.uncertainty) + sign
 
     def with_unit(self, value: float) -> str:
-        return self(value) + (" percentage points" if self.is_share and self.is_difference else "")
+        text, unit = self(value), self.unit
+        if self.is_percentage:
+            unit = "percentage points" if self.is_difference else ""
+        if unit in CURRENCIES:
+            return re.sub(r"(?=\d)", unit, text, count=1)
+        return f"{text} {singular(unit) if text in ('1', '−1') else unit}".strip()
+
+    def ends(self, low: float, high: float) -> str:
+        def end(value: float) -> str:
+            """One that rounded to 0 would hide whether the interval holds 0."""
+            hides = abs(value) > 1e-6 * self.uncertainty and self(value) == self(0)
+            return (replace(self, uncertainty=10 * abs(value)) if hides else self)(value)
+
+        return f"{end(low)} to {end(high)}"
 
     def interval(self, low: float, high: float, confidence: float) -> str:
-        # An end that rounded to 0 would hide whether the interval holds 0.
-        hides = any(end != 0 and self(end) == self(0) for end in (low, high))
-        finer = replace(self, uncertainty=self.uncertainty / 10) if hides else self
-        return f"{100 * confidence:g}% CI {finer(low)} to {finer(high)}"
+        return f"{100 * confidence:g}% CI {self.ends(low, high)}"
 
 
 def half_width(estimate: float, low: float, high: float) -> float:

@@ -132,7 +132,8 @@ RANK_WORDS = Words(
     "a value from {first} is as likely to be above one from {second} as below it",
     "median",
     "chance that {value} is higher for {first} than for {second}",
-    "chance of a higher value for {first} than for {second}, with ties counted as half,",
+    "chance of a higher value for {first} than for {second} "
+    "(the probability of superiority, with ties as half)",
 )
 RANK = comparing(
     of.means,
