@@ -1,6 +1,5 @@
 """The helper calls made for a study, and what they found."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -9,10 +8,12 @@ import pandas as pd
 
 import helpers
 from helpers.stats.results import as_text
+from helpers.stats.results.families import correction_of
+from helpers.stats.results.wording import listing, p_text
 from helpers.template.prepared import Prepared
 
 NUMBERS = ["estimate", "low", "high", "pvalue"]
-MOST_EFFECTS_DRAWN = 10
+MOST_LISTED = 5
 
 
 class Written(NamedTuple):
@@ -33,6 +34,11 @@ class Effects(NamedTuple):
     null: float = 0
 
 
+def numbers_of(tests: dict[str, Any]) -> pd.DataFrame:
+    lines = [[getattr(test, number) for number in NUMBERS] for test in tests.values()]
+    return pd.DataFrame(lines, list(tests), NUMBERS, float)
+
+
 @dataclass(repr=False)
 class Analysis:
     """`calls` is code that repeats the analysis on `rows.data`, and `details` is the main helper's result."""
@@ -45,7 +51,8 @@ class Analysis:
     table: pd.DataFrame = field(default_factory=pd.DataFrame)
     pvalue: float = np.nan
     effects: Effects | None = None
-    band: pd.DataFrame | None = None  # A line at each row's x, and its y with the other columns held equal.
+    band: pd.DataFrame | None = None  # A line and its interval, indexed by x.
+    heights: Any = None  # Each row's value about that line, with the other columns held equal.
     parts: list["Analysis"] = field(default_factory=list)
 
     @property
@@ -64,7 +71,9 @@ class Analysis:
     def data(self) -> Written:
         return Written("data", self.rows.data)
 
-    def call(self, helper: Callable[..., Any], *arguments: object, kept_as: str = "", **options: Any) -> Any:
+    def call(
+        self, helper: Any, *arguments: object, kept_as: str = "", is_told: bool = True, **options: Any
+    ) -> Any:
         """Call a helper, note the call, and add its sentence to the report."""
         options = {
             name: v for name, v in options.items() if v not in (None, "two-sided") or name == "correction"
@@ -74,23 +83,33 @@ class Analysis:
         result = helper(*(a.value if isinstance(a, Written) else a for a in arguments), **options)
         written = ", ".join([*map(repr, arguments), *(f"{name}={v!r}" for name, v in options.items())])
         self.calls.append(f"{kept_as}{' = ' * bool(kept_as)}{helper.__name__}({written})")
-        self.sentences.append(result.sentence)
+        self.sentences += [result.sentence] if is_told else []
         return result
 
     def found(self, test: Any, name: str, label: str = "", null: float = 0) -> None:
         """Take one test as the main result."""
-        self.details, self.pvalue = test, test.pvalue
-        self.table = pd.DataFrame(
-            [[getattr(test, number) for number in NUMBERS]], [label or name], NUMBERS, float
-        )
+        self.details, self.pvalue, self.table = test, test.pvalue, numbers_of({label or name: test})
         if test.estimate is not None:
             self.show(name, self.table.set_axis([label]), null)
 
     def show(self, name: str, table: pd.DataFrame, null: float = 0) -> None:
-        """Choose the effects to draw. Shares become percentages, here and in the table."""
-        study = self.rows.study
-        if self.rows.is_share and study.measure == "mean":
-            name += " (%)" if study.question == "benchmark" else " (percentage points)"
-            table, self.table = (t.assign(**(100 * t[NUMBERS[:3]])) for t in (table, self.table))
-            null *= 100
-        self.effects = Effects(name, table, null) if len(table) <= MOST_EFFECTS_DRAWN else None
+        """Choose the effects to draw. They and the table take the unit of the paragraph."""
+        rows, study = self.rows, self.rows.study
+        if study.measure in ("mean", "median") and (unit := rows.unit(study.question != "benchmark")):
+            name, null = f"{name} ({unit})", rows.factor * null
+            table, self.table = (
+                t.assign(**(rows.factor * t[NUMBERS[:3]]), unit=unit) for t in (table, self.table)
+            )
+        self.effects = Effects(name, table, null)
+
+    def correct(self, pvalues: "pd.Series[float]", things: str) -> "pd.Series[float]":
+        if correction := self.rows.study.correction:
+            self.calls.append(f"adjust_pvalues({pvalues.tolist()}, {correction!r})")
+            pvalues = pd.Series(helpers.adjust_pvalues(pvalues, correction))
+        told = pvalues if len(pvalues) <= MOST_LISTED else pvalues[pvalues <= 0.05]
+        each = [f"{p_text(p)} for {name}" for name, p in told.items()]
+        if len(told) < len(pvalues):
+            each.append(f"p > 0.05 for {'the rest' if each else 'all'}")
+        opening = f"With {correction_of(correction)} for the {len(pvalues)} {things}"
+        self.sentences.append(f"{opening}, the tests gave {listing(each)}.")
+        return pvalues

@@ -11,7 +11,7 @@ import pandas as pd
 from helpers.reading.cells import is_number, whole_if_possible
 from helpers.stats.design.checks import label_key
 from helpers.stats.results.wording import listing
-from helpers.template.labels import in_order, labels_in, read_afresh
+from helpers.template.labels import in_order, labels_in, on_a_scale, read_afresh
 from helpers.template.ledger import Ledger
 from helpers.template.study import Study, as_list
 
@@ -102,14 +102,10 @@ def as_numbers(rows: Ledger, column: "pd.Series[Any]") -> "pd.Series[Any]":
     study, numbers = rows.study, read_afresh(without_unit(column), rows.decimal)
     if pd.api.types.is_numeric_dtype(numbers):
         return whole_if_possible(numbers.astype(float))
-    if (
-        isinstance(column.dtype, pd.CategoricalDtype)
-        and column.cat.ordered
-        and study.measure in ("rank", "spearman")
-    ):
+    if column.dtype == "category" and column.cat.ordered and study.measure in ("rank", "spearman"):
         refuse_missing_codes(study, {str(column.name): column}, column)
         scale = listing([f"{label} as {i}" for i, label in enumerate(column.cat.categories, 1)])
-        rows.changes.append(f"In {study.name(column.name)}, we counted {scale}.")
+        rows.changes.append(f"In {study.word(str(column.name))}, we counted {scale}.")
         return (column.cat.codes + 1).where(column.notna()).rename(str(column.name))
     raise not_numbers(study, column)
 
@@ -124,6 +120,9 @@ def not_numbers(study: Study, column: "pd.Series[Any]") -> ValueError:
     if len(labels) == 2:
         advice = with_entry(study, "recode", {name: {labels[0]: 0, labels[1]: 1}})
         return ValueError(f"{start} To study the share that is {labels[1]!r}, write {advice}.")
+    if on_a_scale(labels) or (column.dtype == "category" and column.cat.ordered):
+        advice = with_entry(study, "recode", {name: {label: i for i, label in enumerate(labels, 1)}})
+        return ValueError(f"{start} To number them in order, write {advice}.")
     return ValueError(
         f"{start} Give each its number in recode, as in {{{name!r}: {{{labels[0]!r}: 1, ...}}}}. "
         "Labels that have no order suit the question 'table'."
@@ -131,9 +130,8 @@ def not_numbers(study: Study, column: "pd.Series[Any]") -> ValueError:
 
 
 def holds_counts(column: "pd.Series[Any]") -> bool:
-    return pd.api.types.is_numeric_dtype(column) and bool(
-        ((column >= 0) & (column % 1 == 0))[column.notna()].all()
-    )
+    known = column.dropna()
+    return pd.api.types.is_numeric_dtype(known) and bool(((known >= 0) & (known % 1 == 0)).all())
 
 
 def refuse_unused_counts(study: Study, table: pd.DataFrame) -> None:
@@ -148,10 +146,8 @@ def refuse_unused_counts(study: Study, table: pd.DataFrame) -> None:
         other_signs = (not is_measured) + bool(COUNT.fullmatch(label_key(name)))
         least_filled = [0.99, 0.5, 0][other_signs]
         for rest in (table[labels], table.drop(columns=name)):
-            if (
-                len(rest) > least_filled * prod(rest.nunique(dropna=False).tolist())
-                and not rest.duplicated().any()
-            ):
+            n_combinations = prod(rest.nunique(dropna=False).tolist())
+            if len(rest) > least_filled * n_combinations and not rest.duplicated().any():
                 raise ValueError(
                     f"This looks like a table of counts. If {name!r} says how many cases each row stands "
                     f"for, write `count={name!r}`; if each row is one case, write `count=False`."

@@ -1,15 +1,20 @@
 """The questions that a regression answers."""
 
-import re
+from itertools import product
 
 import numpy as np
+import pandas as pd
 
 import helpers
-from helpers.stats.results.descriptions import MOST_GROUPS_NAMED, names_of
-from helpers.stats.results.wording import Scale, listing
+from helpers.stats.design.groups import check_design
+from helpers.stats.design.models import TooManyTerms
+from helpers.stats.results.descriptions import each_group, names_of
+from helpers.stats.results.regressions import RegressionResult, step_of
+from helpers.stats.results.wording import in_brackets, listing
+from helpers.stats.statistics.named import WELCH
 from helpers.template.analysis import Analysis
 from helpers.template.prepared import Prepared
-from helpers.template.study import Study, as_list
+from helpers.template.study import Study
 
 
 def fit(analysis: Analysis) -> None:
@@ -17,42 +22,39 @@ def fit(analysis: Analysis) -> None:
     study = analysis.rows.study
     held = study.columns("adjust", "stratum")
     terms = [" * ".join(map(quoted, study.columns("by"))), *map(quoted, held)]
-    options = {
-        "cluster": study.cluster or study.pair,
-        "time": study.by if study.question == "trend" else None,
-    }
-    analysis.sentences += [each_group(analysis.rows)] if study.factors else []
     formula = f"{quoted(study.value)} ~ {' + '.join(terms)}"
+    cluster, time = study.cluster or study.pair, study.by if study.question == "trend" else None
     try:
-        result = analysis.call(helpers.regression, analysis.data, formula, **options)
-    except ValueError as error:
-        if re.search("coefficients but only|repeats what other|leverage 1", str(error)):
-            raise too_much_asked(study) from error
-        raise
+        result = analysis.call(helpers.regression, analysis.data, formula, cluster=cluster, time=time)
+    except TooManyTerms as error:
+        raise too_much_asked(study) from error
     term = result.leading_term
     analysis.details, analysis.table, analysis.pvalue = result, result.table, result.terms[term]
-    table = result.table.iloc[result.model.formula.terms[term]]
-    if study.factors:
-        differences = [
-            [f"{label} minus {labels[0]}" for label in labels[1:]] for labels in categories(analysis.rows)
-        ]
-        names = (
-            differences[0]
-            if len(differences) == 1
-            else [f"{a}, for {b}" for b in differences[1] for a in differences[0]]
-        )
-        return analysis.show(
-            "Adjusted difference" if len(differences) == 1 else "Difference of differences",
-            table.set_axis(names),
-        )
-    analysis.show("Slope", table.set_axis([""]))
-    data = analysis.rows.data
-    typical = {
-        str(name): c.mode()[0] if c.dtype == "category" else c.mean() for name, c in data[held].items()
-    }
-    band = result.band(data.assign(**typical))
-    shift = band["estimate"] - result.band(data)["estimate"]
-    analysis.band = band.assign(x=data[study.by], y=data[study.value] + shift)
+    effects = result.table.iloc[result.model.formula.terms[term]]
+    if not study.factors:
+        analysis.show("Slope", effects.set_axis([f"for each {step_of(study.by)}"]))
+        return trace_line(analysis, result)
+    analysis.sentences.insert(0, groups_as_they_are(analysis.rows))
+    names = [", for ".join(pair[::-1]) for pair in product(*contrasts(analysis.rows)[::-1])]
+    if len(names) > 1:
+        adjusted = analysis.correct(effects["pvalue"].set_axis(names), "comparisons")
+        analysis.table = result.table.assign(adjusted_pvalue=adjusted.set_axis(effects.index))
+    name = "Adjusted difference" if len(study.factors) == 1 else "Difference of differences"
+    analysis.show(name, effects.set_axis(names))
+
+
+def trace_line(analysis: Analysis, result: RegressionResult) -> None:
+    """The line and the rows, with every other column at its mean or its commonest label."""
+    rows, study, data = analysis.rows, analysis.rows.study, analysis.rows.data
+    held = data[study.columns("adjust", "stratum")]
+    typical = {str(name): c.mode()[0] if c.dtype == "category" else c.mean() for name, c in held.items()}
+    x = np.linspace(data[study.by].min(), data[study.by].max(), 400)
+    band = rows.factor * result.band(pd.DataFrame({study.by: x} | typical, x))
+    if rows.unit() == "%" and data[study.value].between(0, 100).all():
+        band = band.clip(0, 100).assign(estimate=band["estimate"].where(band["estimate"].between(0, 100)))
+    analysis.band = band
+    shift = result.band(data.assign(**typical))["estimate"] - result.band(data)["estimate"]
+    analysis.heights = rows.factor * (data[study.value] + shift)
 
 
 def too_much_asked(study: Study) -> ValueError:
@@ -71,22 +73,16 @@ def quoted(name: str) -> str:
     return name if name.isidentifier() else f"`{name}`"
 
 
-def categories(rows: Prepared) -> list[list[str]]:
-    return [names_of(name, rows.data[name].cat.categories) for name in rows.study.factors]
+def contrasts(rows: Prepared) -> list[list[str]]:
+    factors = (names_of(name, rows.data[name].cat.categories) for name in rows.study.factors)
+    return [[f"{label} minus {first}" for label in others] for first, *others in factors]
 
 
-def each_group(rows: Prepared) -> str:
-    """What a regression's sentence leaves out: the groups as they are."""
-    study, summary = rows.study, rows.summary()
-    scale = Scale(2 * rows.data[study.value].std() / np.sqrt(summary["count"].mean()), rows.is_share)
-    each = []
-    for cell, (n, mean, spread) in summary[["count", "mean", "std"]].iterrows():
-        group = [names_of(name, [label])[0] for name, label in zip(study.factors, as_list(cell), strict=True)]
-        size = f"{mean * n:,.0f} of {n:,.0f}" if rows.is_share else f"SD {scale(spread)}, n = {n:,.0f}"
-        each.append(f"{scale(mean)} ({size}) for {' with '.join(group)}")
-    subject = f"{'share with' if rows.is_share else 'mean'} {study.value}"
-    if len(each) > MOST_GROUPS_NAMED:
-        return (
-            f"The {subject} ranged from {each[summary['mean'].argmin()]} to {each[summary['mean'].argmax()]}."
-        )
-    return f"{'Before adjustment, the' if study.adjust else 'The'} {subject} was {listing(each)}."
+def groups_as_they_are(rows: Prepared) -> str:
+    """What a regression's sentence leaves out."""
+    study, cells = rows.study, rows.data.groupby(rows.study.factors)
+    labels = product(*(names_of(name, rows.data[name].cat.categories) for name in study.factors))
+    names = [first + in_brackets(*second) for first, *second in labels]
+    data = rows.data.assign(**{study.factors[0]: pd.Categorical.from_codes(cells.ngroup(), pd.Index(names))})
+    told = each_group(check_design(data, study.value, study.factors[0], names), WELCH.words)
+    return told.replace("The", "Before adjustment, the", 1) if study.adjust else told

@@ -18,6 +18,13 @@ PLACE_IN_TIME = {
     **dict.fromkeys(["after", "post", "posttest", "high"], 1),
     **dict.fromkeys(["follow", "followup"], 2),
 }
+SCALES = [
+    "strongly disagree, disagree, somewhat disagree, slightly disagree, neither agree nor disagree, neutral, "
+    "slightly agree, somewhat agree, agree, strongly agree",
+    "never, rarely, seldom, sometimes, often, usually, always",
+    "very poor, poor, fair, good, very good, excellent",
+    "january, february, march, april, may, june, july, august, september, october, november, december",
+]
 
 
 def spelling(label: object) -> str:
@@ -84,14 +91,24 @@ def place_in_time(label: object) -> tuple[int, float]:
     """What a label says of its time: by a word such as "before", and then by its number, as in "week 2"."""
     words = [word.lower() for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+", str(label))]
     number = re.search(r"(?:^-)?\d+(?:\.\d+)?", str(label))
-    return next(filter(None, map(PLACE_IN_TIME.get, words)), 0), float(number[0]) if number else 0
+    below = 0.5 if spelling(label).startswith(("<", "under")) else 0
+    return next(filter(None, map(PLACE_IN_TIME.get, words)), 0), float(number[0]) - below if number else 0
+
+
+def on_a_scale(labels: list[Any]) -> list[Any]:
+    """The labels in order, if they all belong to one well-known scale."""
+    for scale in (scale.split(", ") for scale in SCALES):
+        if all(spelling(label) in scale for label in labels):
+            return sorted(labels, key=lambda label: scale.index(spelling(label)))
+    return []
 
 
 def in_order(column: "pd.Series[Any]") -> list[Any]:
     """The file's own order if it has one; else before and then after, week 2 and then week 10, A to Z."""
     if isinstance(column.dtype, pd.CategoricalDtype) or pd.api.types.is_numeric_dtype(column):
         return labels_in(column.sort_values())
-    return sorted(labels_in(column), key=lambda label: (place_in_time(label), spelling(label)))
+    labels = labels_in(column)
+    return on_a_scale(labels) or sorted(labels, key=lambda label: (place_in_time(label), spelling(label)))
 
 
 def named_in(condition: str | None, table: pd.DataFrame) -> list[str]:
@@ -119,15 +136,7 @@ def meets(table: pd.DataFrame, condition: str) -> "pd.Series[bool]":
     advice = "Write keep like \"age >= 18 and sex == 'F'\", with backticks round a name that has a space"
     try:
         met = table.eval(exact)
-    except (
-        SyntaxError,
-        NameError,
-        TypeError,
-        ValueError,
-        AttributeError,
-        LookupError,
-        NotImplementedError,
-    ) as error:
+    except Exception as error:  # pandas runs the condition as code, which can fail in any way.
         raise ValueError(f"The condition in keep fails ({error}). {advice}.") from None
     if not isinstance(met, pd.Series) or not pd.api.types.is_bool_dtype(met):
         raise ValueError(f"The setting keep is not a condition. {advice}.")

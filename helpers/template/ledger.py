@@ -26,21 +26,26 @@ class Ledger:
     def account(self) -> str:
         """People who are wholly left out are counted first, and then the rows lost by those who remain."""
         study, lost = self.study, self.left_out
-        unit = study.participant or study.pair
-        if not unit:
-            noun = study.cases or ("cases" if study.count else "rows")
-            return " ".join([tally(noun, self.size(self.data), self.sizes(lost)), *self.changes])
+        # The learner's cases may be the rows of a cluster or a stratum, or may be the clusters themselves.
+        rows_noun = "cases" if study.count else "rows"
+        if study.cases:
+            rows_noun = "observations of " * bool(study.cluster or study.stratum) + str(study.cases)
+        if not (unit := study.participant or study.pair or study.cluster):
+            return " ".join([tally(rows_noun, self.size(self.data), self.sizes(lost)), *self.changes])
 
         remaining = set(self.data[unit])
         last_reason = {who: reason for reason, rows in lost.items() for who in rows[unit].dropna()}
         reasons = [reason for who, reason in last_reason.items() if who not in remaining]
         is_pair = study.pair not in (None, "row") and self.data.groupby(study.by).ngroups == 2
         noun = study.cases or ("participants" if study.participant else "pairs" if is_pair else "cases")
+        if unit == study.cluster:
+            noun = "clusters"
+        else:
+            rows_noun = "trials" if study.participant else "measurements"
         sentences = [tally(noun, len(remaining), {reason: reasons.count(reason) for reason in lost})]
         theirs = {why: rows[rows[unit].isin(remaining) | rows[unit].isna()] for why, rows in lost.items()}
         if any(map(len, theirs.values())):
-            noun = "trials" if study.participant else "measurements"
-            sentences.append(tally(noun, self.size(self.data), self.sizes(theirs), "their"))
+            sentences.append(tally(rows_noun, self.size(self.data), self.sizes(theirs), "their"))
         return " ".join(sentences + self.changes)
 
     def size(self, rows: pd.DataFrame) -> int:

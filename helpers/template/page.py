@@ -6,14 +6,17 @@ the file afresh, and its one output is either their report or what is wrong with
 
 import re
 import warnings
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field
 from inspect import signature
+from linecache import getlines
 from os import PathLike
 from pathlib import Path
+from traceback import extract_tb
 from typing import Any
 
 import matplotlib.pyplot as plt
 import pandas as pd
+from IPython.core.getipython import get_ipython
 from IPython.display import Image, display
 
 from helpers.figures.style import BLUE, VERMILION, use_course_style
@@ -28,9 +31,8 @@ from helpers.template.study import DESIGN, Study
 from helpers.template.tidying import overview, prepare
 
 READING = list(signature(read_table).parameters)[1:]
-IDENTIFIER = re.compile(
-    r"(?i)(id|subj|subject|participant|person|patient|pair|family|household)([ _.]?(id|no))?"
-)
+WHO = "id|subj|subject|participant|respondent|person|patient|pair|family|household"
+IDENTIFIER = re.compile(rf"(?i)({WHO})([ _.]?(id|no|nr|number|code))?")
 CODE = re.compile(r"`(keep=.+?['\"]|[^`]+)`")  # A condition may hold backticks of its own.
 SCREEN_DPI = 100
 
@@ -44,8 +46,25 @@ def report(file: Any = None, *, save: Any = None, seed: int = 11, **settings: An
     try:
         fill(page, file, save, seed, settings)
     except (ValueError, OSError) as error:
-        page.shown = [box(f"No report. {error}", VERMILION), *page.about_the_file(folded=False)]
-    for part in page.shown:
+        page.shown = [box(f"No report. {error}", VERMILION), *page.about_the_file(), *page.boxes()]
+    show(*page.shown)
+
+
+def explain_bare_name(shell: Any, kind: Any, error: NameError, trace: Any, tb_offset: Any = None) -> None:
+    """A name without its quotation marks fails before `report` is called, so IPython hands it over."""
+    place = extract_tb(trace)[-1]
+    if place.name != "<module>" or "report(\n" not in getlines(place.filename):
+        return shell.showtraceback((kind, error, trace))
+    words = f"Python does not know the word {error.name} in `{str(place.line).partition('  #')[0]}`."
+    show(box(f"No report. {words} Names of files, columns and groups go in quotation marks.", VERMILION))
+
+
+if shell := get_ipython():
+    shell.set_custom_exc((NameError,), explain_bare_name)  # type: ignore[no-untyped-call]
+
+
+def show(*parts: Any) -> None:
+    for part in parts:
         display(part, raw=isinstance(part, dict))  # type: ignore[no-untyped-call]
 
 
@@ -56,7 +75,7 @@ class Page:
     table: pd.DataFrame | None = None
     notes: list[str] = field(default_factory=list)
 
-    def about_the_file(self, *, folded: bool) -> list[dict[str, str]]:
+    def about_the_file(self, *, is_open: bool = False) -> list[dict[str, str]]:
         if self.table is None:
             return []
         aside = self.table.attrs.get("set_aside", {})
@@ -68,14 +87,15 @@ class Page:
             f"What was read: {self.source}, {len(self.table):,} rows and {self.table.shape[1]:,} columns"
         )
         heading += f", with {len(aside):,} more set aside" if aside else ""
-        return [fold(heading, html, is_open=not folded), *(box(note, BLUE) for note in self.notes)]
+        return [fold(heading, html, is_open=is_open)]
+
+    def boxes(self) -> list[dict[str, str]]:
+        return [box(note, BLUE) for note in self.notes]
 
 
 def fill(page: Page, file: Any, save: Any, seed: int, settings: dict[str, Any]) -> None:
     for name in settings:
-        one_of(
-            "setting", name, [*(setting.name for setting in fields(Study)), *READING, "file", "save", "seed"]
-        )
+        one_of("setting", name, [*signature(Study).parameters, *READING, "file", "save", "seed"])
     options = {name: settings.pop(name) for name in READING if settings.get(name) is not None}
     study = Study(**{name: v for name, v in settings.items() if v is not None or name == "correction"})
     if file is None:
@@ -86,7 +106,7 @@ def fill(page: Page, file: Any, save: Any, seed: int, settings: dict[str, Any]) 
     table = read(page, file, options)
     if study.question is None and study.value is None:
         page.shown = [box("Check the columns below, then fill in question, value and by.", BLUE)]
-        page.shown += page.about_the_file(folded=False)
+        page.shown += page.about_the_file(is_open=True) + page.boxes()
         return
 
     analysis = analyse(prepare(table, study), seed=seed)
@@ -97,12 +117,13 @@ def fill(page: Page, file: Any, save: Any, seed: int, settings: dict[str, Any]) 
     code = script(Path(file), options, study, analysis)
     caption = f"Figure. {figure.get_label()}"
     picture = Image(saved(figure, "png", 2 * SCREEN_DPI), retina=True, alt=caption)  # type: ignore[no-untyped-call]
-    tables = {"summary": analysis.rows.summary(), "results": analysis.table}
+    tables = {"summary": analysis.rows.summary(in_percent=True), "results": analysis.table}
     page.shown = [
-        *page.about_the_file(folded=True),
+        *page.about_the_file(),
         picture,
         text(caption, "font-style: italic"),
         *map(text, analysis.report.split("\n\n")),
+        *page.boxes(),  # Running a cell scrolls to the end of its output.
         fold("Tables", "".join(map(as_html, tables.values()))),
         fold("The calls that were made", f"<pre>{as_text(code)}</pre>"),
     ]
@@ -113,7 +134,7 @@ def fill(page: Page, file: Any, save: Any, seed: int, settings: dict[str, Any]) 
             f"{name}.csv": t.to_csv(float_format="%.6g").encode("utf-8-sig") for name, t in tables.items()
         }
         files |= {"paragraph.txt": f"{words}\n".encode(), "analysis.py": f"{code}\n".encode()}
-        page.shown.insert(0, box(f"Saved {listing(list(files))} in {write_folder(save, files)}.", BLUE))
+        page.shown.append(box(f"Saved {listing(list(files))} in {write_folder(save, files)}.", BLUE))
 
 
 def read(page: Page, file: Any, options: dict[str, Any]) -> pd.DataFrame:

@@ -5,7 +5,7 @@ from typing import Any
 
 import pandas as pd
 
-from helpers.stats.results.wording import listing
+from helpers.stats.results.wording import bare, in_brackets, listing, name_and_unit
 from helpers.template import labels
 from helpers.template.doubts import with_entry
 from helpers.template.ledger import Ledger
@@ -29,23 +29,41 @@ class Prepared:
     def is_share(self) -> bool:
         return bool(self.data[self.study.value].isin([0, 1]).all())
 
-    def summary(self) -> pd.DataFrame:
+    @property
+    def factor(self) -> int:
+        """Shares are shown as percentages."""
+        return 100 if self.is_share else 1
+
+    def unit(self, of_difference: bool = False) -> str:
+        unit = "%" if self.is_share else name_and_unit(self.study.value)[1]
+        return "percentage points" if unit == "%" and of_difference else unit
+
+    def label(self, of_difference: bool = False) -> str:
+        return bare(self.study.value) + in_brackets(self.unit(of_difference))
+
+    def summary(self, in_percent: bool = False) -> pd.DataFrame:
         data, study = self.data, self.study
         if self.outcomes:
-            return pd.concat({rows.study.value: rows.summary() for rows in self.outcomes})
+            return pd.concat({rows.study.value: rows.summary(in_percent) for rows in self.outcomes})
         if study.counts_labels:
             cells = data.groupby([*study.factors, study.value], observed=False)
             counts = cells[study.count].sum() if study.count else cells.size()
             return counts.unstack(fill_value=0) if study.by else counts.to_frame("count")
         measures: Any = ["count", "mean", "median", "std", "min", "max"]
         if not study.factors:
-            return data[study.columns("by", "value")].agg(measures).T
-        summary = data.groupby(study.by)[study.value].agg(measures)
-        return summary.loc[self.groups] if len(study.factors) == 1 else summary
+            summary = data[study.columns("by", "value")].agg(measures).T
+        else:
+            summary = data.groupby(study.by)[study.value].agg(measures).loc[self.groups or slice(None)]
+        if in_percent and self.is_share:
+            summary = summary if study.factors else summary.loc[[study.value]]
+            return summary[["count"]].assign(percent=100 * summary["mean"])
+        return summary
 
 
 def restate(rows: Ledger) -> Prepared:
-    study, data = rows.study, one_row_for_each_case(rows)
+    data, study = one_row_for_each_case(rows), rows.study
+    if study.question == "difference" and data[study.value].isin([0, 1]).all():
+        study = replace(study, statistic=None)  # Zeros and ones have only their share to tell.
     groups, levels = order_groups(data, study) if len(study.factors) == 1 else ([], [])
     owners: dict[str, object] = {}
     for name in data:
@@ -65,16 +83,11 @@ def restate(rows: Ledger) -> Prepared:
                 )
         if name == study.by and study.adjust and len(levels) == 2:
             order = levels[::-1]  # A regression measures the groups from the first.
-        data[name] = pd.Categorical.from_codes(
-            pd.Index(order).get_indexer(pd.Index(data[name])), pd.Index(named(study, order)), ordered=True
-        )
-    if len(study.factors) == 2 and set(data[study.by[0]].cat.categories) & set(
-        data[study.by[1]].cat.categories
-    ):
-        for name in study.factors:  # "high minus low" would not say of which factor.
-            data[name] = data[name].cat.rename_categories(
-                [f"{study.name(name)} {x}" for x in data[name].cat.categories]
-            )
+        codes = pd.Index(order).get_indexer(pd.Index(data[name]))
+        data[name] = pd.Categorical.from_codes(codes, pd.Index(named(study, order)), ordered=True)
+    if len(study.factors) == 2 and set.intersection(*(set(data[name].unique()) for name in study.by)):
+        for name in study.by:  # "high minus low" would not say of which factor.
+            data[name] = data[name].cat.rename_categories(lambda x, name=name: f"{study.word(name)} {x}")
     data.columns = pd.Index(named(study, list(data)))
     restated = replace(
         study.with_columns(study.name),
@@ -91,9 +104,15 @@ def one_row_for_each_case(rows: Ledger) -> pd.DataFrame:
         data = data.loc[data.index.repeat(data[study.count])].drop(columns=study.count)
     is_unit = study.question == "trend" or study.pair
     if is_unit and data.duplicated(unit := study.columns("pair", "by")).any():
+        if data[study.value].isin([0, 1]).all():
+            data[study.value] *= 100
+            rows.study = study.calling(study.value, f"share with {study.word(study.value)} (%)")
         numbers = list(data[study.columns("value", "adjust")].select_dtypes("number"))
         data = data.groupby([name for name in data if name not in numbers], as_index=False)[numbers].mean()
-        rows.changes.append(f"Values were first averaged for each {listing(named(study, unit))}.")
+        each = listing(list(map(study.word, unit)))
+        rows.changes.append(
+            f"We averaged the {rows.size(rows.data):,} values into {len(data):,}, one for each {each}."
+        )
     return data
 
 
@@ -120,7 +139,9 @@ def with_expected_labels(found: list[Any], study: Study) -> tuple[list[Any], Stu
     shares = {spelt.get(x, spelt.get(labels.spelling(x), x)): share for x, share in study.against.items()}
     if lacking := [label for label in found if label not in shares]:
         raise ValueError(f"The setting against gives no share for {lacking[0]!r}. Give one for every label.")
-    return list(shares), replace(study, against={study.name(label): share for label, share in shares.items()})
+    parts = pd.Series(list(shares.values()), named(study, list(shares)), float)
+    parts /= parts.sum() if parts.max() > 1 else 1  # Percentages, or a ratio such as 3 to 1.
+    return list(shares), replace(study, against=parts.to_dict())
 
 
 def named(study: Study, things: list[Any]) -> list[str]:

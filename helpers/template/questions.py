@@ -1,14 +1,14 @@
 """Choose the helper calls that fit a study's question, and make them."""
 
+from functools import partial
 from typing import Any
 
 import pandas as pd
 
 import helpers
 from helpers.stats.results.descriptions import MOST_GROUPS_NAMED, names_of
-from helpers.stats.results.families import correction_of
-from helpers.stats.results.wording import listing, p_text
-from helpers.template.analysis import MOST_EFFECTS_DRAWN, Analysis, Written
+from helpers.stats.results.wording import bare
+from helpers.template.analysis import Analysis, Effects, Written, numbers_of
 from helpers.template.fits import fit
 from helpers.template.prepared import Prepared
 
@@ -28,22 +28,15 @@ def analyse(rows: Prepared, *, seed: int) -> Analysis:
 
 
 def correct_for_outcomes(analysis: Analysis) -> None:
-    correction = analysis.rows.study.correction
     parts = {rows.study.value: analyse(rows, seed=analysis.seed) for rows in analysis.rows.outcomes}
     for place, part in enumerate(parts.values()):
         analysis.calls += [f"rows = outcomes[{place}]", "data = rows.data", *part.calls]
     pvalues = pd.Series({name: part.pvalue for name, part in parts.items()})
-    adjusted = pd.Series(helpers.adjust_pvalues(pvalues, correction)) if correction else pvalues
-    if correction:
-        analysis.calls.append(f"adjust_pvalues({pvalues.tolist()}, {correction!r})")
+    adjusted = analysis.correct(pvalues.set_axis(list(map(bare, parts))), "outcomes").set_axis(list(parts))
     analysis.parts = list(parts.values())
     analysis.details = pd.DataFrame({"pvalue": pvalues, "adjusted_pvalue": adjusted})
     analysis.table = pd.concat(
         {name: part.table.assign(adjusted_for_outcomes=adjusted[name]) for name, part in parts.items()}
-    )
-    each = listing([f"{p_text(p)} for {name}" for name, p in adjusted.items()])
-    analysis.sentences.append(
-        f"With {correction_of(correction)} for the {len(parts)} outcomes, the tests gave {each}."
     )
 
 
@@ -57,62 +50,57 @@ def against_a_benchmark(analysis: Analysis) -> None:
 
 
 def compare_groups(analysis: Analysis) -> None:
-    study = analysis.rows.study
-    columns, statistic = (
-        (analysis.data, study.value, study.by),
-        {"mean": "welch"}.get(study.measure, study.measure),
-    )
-    design: dict[str, Any] = {
-        "levels": study.levels,
-        "within": study.pair or study.stratum,
-        "cluster": study.cluster,
-    }
-    name, null = f"Difference in {study.measure}s", 0.0
+    rows, study = analysis.rows, analysis.rows.study
+    columns, statistic = (study.value, study.by), study.measure.replace("mean", "welch")
+    design: dict[str, Any] = {"within": study.pair or study.stratum, "cluster": study.cluster}
+    test = partial(analysis.call, helpers.permutation_test, statistic=statistic, **design)
+    name, joint, null = "Difference" if rows.is_share else f"Difference in {study.measure}s", " minus ", 0.0
     if statistic == "rank":
-        name, null = "Chance that the first is higher", 0.5
+        name, joint, null = "Chance that the first is higher", " against ", 0.5
     elif statistic == "median" and study.pair:
         name = "Median difference"
-    elif statistic == "welch" and analysis.rows.is_share:
-        name = "Difference"
 
     def label(*pair: str) -> str:
-        return (" against " if statistic == "rank" else " minus ").join(names_of(study.by, pair))
+        return joint.join(names_of(study.by, pair))
 
     if len(study.levels) == 2:
         # A small study can afford more shuffles, which are often all that there are.
-        is_small = len(analysis.rows.data) <= 200
-        options: dict[str, Any] = design | {
-            "alternative": study.alternative,
-            "n_resamples": 99_999 if is_small else None,
-        }
-        test = analysis.call(helpers.permutation_test, *columns, statistic=statistic, **options)
-        return analysis.found(test, name, label(*study.levels), null)
-    overall = "welch" if statistic == "welch" else "rank"
-    analysis.found(
-        analysis.call(helpers.permutation_test, *columns, statistic=overall, **design), "All groups"
-    )
+        options = {"alternative": study.alternative, "n_resamples": 99_999 if len(rows.data) <= 200 else None}
+        result = test(analysis.data, *columns, levels=study.levels, **options)
+        return analysis.found(result, name, label(*study.levels), null)
+    overall = statistic.replace("median", "rank")
+    analysis.found(test(analysis.data, *columns, levels=rows.groups, statistic=overall), "All groups")
     if len(study.levels) <= MOST_GROUPS_NAMED:
-        options = design | {"correction": study.correction}
-        pairs = analysis.details = analysis.call(
-            helpers.pairwise_tests, *columns, statistic=statistic, **options
+        options = design | {"statistic": statistic, "levels": study.levels, "correction": study.correction}
+        pairs = analysis.details = analysis.call(helpers.pairwise_tests, analysis.data, *columns, **options)
+        table = pairs.iloc[:, 2:].set_axis(list(map(label, pairs["first"], pairs["second"])))
+    else:
+        results = {label(x, "the others"): test(apart(rows, x), *columns, is_told=False) for x in rows.groups}
+        table = numbers_of(results)
+        table["adjusted_pvalue"] = analysis.correct(
+            table["pvalue"], "comparisons of one group with the others"
         )
-        table = pairs.set_axis(list(map(label, pairs["first"], pairs["second"]))).drop(
-            columns=["first", "second"]
-        )
-        analysis.table = pd.concat([analysis.table, table])
-        analysis.sentences.append("The table gives every comparison.")
-        with_first = (pairs[["first", "second"]] == analysis.rows.groups[0]).any(axis=1).to_numpy()
-        analysis.show(name, table if len(table) <= MOST_EFFECTS_DRAWN else table[with_first], null)
+    analysis.table = pd.concat([analysis.table, table])
+    analysis.sentences.append("The table gives every comparison.")
+    analysis.show(name, table, null)
+
+
+def apart(rows: Prepared, group: str) -> Written:
+    """The rows with two groups: this one, and then all the others."""
+    by = rows.study.by
+    code = f"data.assign(**{{{by!r}: data[{by!r}] != {group!r}}})"
+    return Written(code, rows.data.assign(**{by: rows.data[by] != group}))
 
 
 def count_labels(analysis: Analysis) -> None:
     study, counts = analysis.rows.study, analysis.rows.summary()
-    # These counts were made here from checked rows, so they hold no totals.
-    options = {"as_given": True} if study.by else {"expected": study.against}
-    code = "rows.summary()" + ("" if study.by else "['count']")
-    test = analysis.call(
-        helpers.chi_square_test, Written(code, counts if study.by else counts["count"]), **options
-    )
+    if not study.by:
+        table = Written("rows.summary()['count']", counts["count"])
+        test = analysis.call(helpers.chi_square_test, table, expected=study.against)
+    else:  # These counts were made here from checked rows, so they hold no totals.
+        order = study.levels if len(counts) == 2 else analysis.rows.groups
+        table = Written(f"rows.summary().loc[{order}]", counts.loc[order])
+        test = analysis.call(helpers.chi_square_test, table, as_given=True)
     analysis.pvalue, analysis.details = test.pvalue, test.residuals
     counts = counts if study.by else counts.T
     sizes = counts.sum(axis=1)
@@ -133,20 +121,24 @@ def who_changed(analysis: Analysis) -> None:
     options = {name: getattr(study, name) for name in ("baseline", "block", "alternative", "correction")}
     columns = analysis.data, study.value, study.by, study.participant
     people = analysis.call(helpers.individual_tests, *columns, kept_as="people", **options)
-    analysis.details = analysis.table = people
-    if not (group := study.participant_group):
-        if len(people) > 1:
-            analysis.call(helpers.prevalence, Written("people", people))
+    group, shares = study.participant_group, {}
+    if group:
+        people = people.join(data.groupby(study.participant)[group].first())
+        analysis.calls.append(f"people = people.join(data.groupby({study.participant!r})[{group!r}].first())")
+    analysis.details, means = people, analysis.rows.factor * people[["before", "after"]]
+    analysis.table = people.assign(**means, unit=analysis.rows.unit())
+    if len(people) == 1:
         return
-    people = analysis.details = analysis.table = people.join(data.groupby(study.participant)[group].first())
-    analysis.calls.append(f"people = people.join(data.groupby({study.participant!r})[{group!r}].first())")
-    for label, own in people.groupby(group):
-        result = analysis.call(helpers.prevalence, Written(f"people[people[{group!r}] == {label!r}]", own))
+    for label, own in people.groupby(group) if group else [("everyone", people)]:
+        code = f"people[people[{group!r}] == {label!r}]" if group else "people"
+        [name] = names_of(group, [label])
+        result = shares[name] = analysis.call(helpers.prevalence, Written(code, own))
         finding = result.sentence.partition(result.method)[0].strip()
-        analysis.sentences[-1] = f"For {names_of(group, [label])[0]}: {finding[0].lower()}{finding[1:]}"
+        analysis.sentences[-1] = finding.replace("Of", f"For {name}: of", 1) if group else finding
     analysis.sentences.append(result.method)
+    analysis.effects = Effects("Least share who really changed (%)", 100 * numbers_of(shares).iloc[:, :3])
     flagged = people.assign(**{FLAG: people["pvalue"] <= 0.05})
-    if people[group].value_counts().min() > 1 and flagged[[group, FLAG]].nunique().min() > 1:
+    if group and people[group].value_counts().min() > 1 and flagged[[group, FLAG]].nunique().min() > 1:
         code = f"people.assign(**{{{FLAG!r}: people['pvalue'] <= 0.05}})"
         analysis.call(helpers.permutation_test, Written(code, flagged), FLAG, group, statistic="welch")
 

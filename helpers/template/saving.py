@@ -35,15 +35,9 @@ def script(path: Path, options: dict[str, Any], study: Study, analysis: Analysis
 
 
 def saved(figure: Figure, kind: str, dpi: int) -> bytes:
-    stream = BytesIO()
+    stream, undated = BytesIO(), {"Date": None} if kind == "svg" else {}
     with plt.rc_context({"svg.hashsalt": "report", "svg.fonttype": "none"}):
-        figure.savefig(
-            stream,
-            format=kind,
-            dpi=dpi,
-            bbox_inches="tight",
-            metadata={"Date": None} if kind == "svg" else {},
-        )
+        figure.savefig(stream, format=kind, dpi=dpi, bbox_inches="tight", metadata=undated)
     return stream.getvalue()
 
 

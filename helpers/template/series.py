@@ -10,25 +10,31 @@ from helpers.template.doubts import with_condition
 from helpers.template.ledger import Ledger
 
 DATES = {
-    "ISO8601": "year, month, day",
-    "%d/%m/%Y": "day, month, year",
-    "%d.%m.%Y": "day, month, year",
-    "%m/%d/%Y": "month, day, year",
+    "ISO8601": "year first",
+    **dict.fromkeys(["%d/%m/%Y", "%d.%m.%Y", "%d-%m-%Y", "%d %B %Y", "%d %b %Y"], "day first"),
+    **dict.fromkeys(["%m/%d/%Y", "%B %Y", "%b %Y"], "month first"),
 }
+SPAN = r"^(\d{4})(?:s|\s*[/–-]\s*\d{1,4})?$"  # 1850/51, 1850–1859 or 1850s
 
 
 def read_times(rows: Ledger) -> "pd.Series[Any]":
     """The column `by`, with any dates read. Where 01/02/1850 has two readings, the evener one is taken."""
-    name = rows.study.by
-    column = rows.data[name]
-    if not pd.api.types.is_numeric_dtype(column):
-        tried = {form: pd.to_datetime(column.astype(str), format=form, errors="coerce") for form in DATES}
-        if forms := [form for form in DATES if tried[form].count() == column.count()]:
-            form = min(forms, key=lambda form: tried[form].sort_values().diff().max())
-            rows.data[name] = tried[form].dt.tz_localize(None)
-            rows.changes.append(
-                f"We read {rows.study.name(name)} as {DATES[form]}, and measured it in years."
-            )
+    study, name = rows.study, rows.study.by
+    if pd.api.types.is_numeric_dtype(rows.data[name]):
+        return rows.data[name]
+    text = rows.data[name].astype(str)
+    text = text.str.replace(r"\W?Q([1-4])$", lambda quarter: f"-{3 * int(quarter[1]) - 2:02}", regex=True)
+    years = text.str.extract(SPAN)[0].astype(float)
+    dates = {form: pd.to_datetime(text, format=form, errors="coerce") for form in DATES}
+    if years.nunique() == text.nunique():
+        rows.data[name], reading = years.astype("Int64"), "by the first year of each period"
+    elif forms := [form for form in DATES if dates[form].count() == text.count()]:
+        form = min(forms, key=lambda form: dates[form].sort_values().diff().max())
+        rows.data[name], reading = dates[form].dt.tz_localize(None), f"as dates, {DATES[form]}"
+    else:
+        return rows.data[name]
+    rows.changes.append(f"We read {study.word(name)} {reading}.")
+    rows.study = study.calling(name, f"{study.word(name) if name in (study.names or {}) else 'date'} (years)")
     return rows.data[name]
 
 

@@ -20,11 +20,7 @@ def lengthen(rows: Ledger, kept: "pd.Series[bool]") -> "pd.Series[bool]":
     study, columns = rows.study, rows.study.value
     table = rows.data if "row" in rows.data else rows.data.assign(row=rows.data.index + 1)
     others = study.columns("by", "adjust", "count", *DESIGN)
-    if (
-        study.question == "table"
-        and study.count is None
-        and table.loc[kept, study.by].dropna().duplicated().any()
-    ):
+    if study.question == "table" and study.count is None and not table[study.by][kept].dropna().is_unique:
         raise ValueError(
             f"Some {study.by} has several rows. If each row is one case and value lists outcomes, write "
             "`count=False`; if its cells are counts to add up, write `count=True`."
@@ -42,15 +38,14 @@ def lengthen(rows: Ledger, kept: "pd.Series[bool]") -> "pd.Series[bool]":
     order = sorted(columns, key=labels.place_in_time) if study.question == "interaction" else columns
     column = pd.Categorical(np.repeat(columns, len(table)), order)
     numbers = pd.DataFrame(cells, table.index).to_numpy(float, na_value=np.nan).ravel("F")
-    names = {by: "phase" if study.participant else "condition", cell: "cases", "row": "case"} | (
-        study.names or {}
-    )
+    names = {by: "phase" if study.participant else "condition", cell: "cases", "row": "case"}
+    names |= study.names or {}
     rows.study = study = replace(study, value=value, by=[by, study.by] if study.by else by, names=names)
     rows.data[by], rows.data[value] = column, numbers
 
     if study.question == "table":
         rows.data = rows.data.assign(**{value: column, cell: np.nan_to_num(numbers)})
-        rows.study = replace(study, by=study.by[1], count=cell, names={value: "category"} | names)
+        rows.study = replace(study, by=study.by[1], count=cell, names={value: "outcome"} | names)
     elif study.participant:
         baseline = set(map(str, as_list(study.baseline)))
         if not baseline < set(columns):
@@ -99,6 +94,12 @@ def check_counts(rows: Ledger) -> None:
         )
     if counts.sum() > MOST_CASES and not rows.study.counts_labels:
         raise ValueError(f"The counts add up to over {MOST_CASES:,}. So many suit only the question 'table'.")
+    value, by = rows.study.value, rows.study.by
+    if isinstance(by, str) and rows.study.factors and rows.data[by].is_unique:
+        raise ValueError(
+            f"Each {by} has one row. If {value!r} counts some of its {name!r}, write `question='table'` and "
+            f"`value={[value]!r}`."
+        )
     rows.data = rows.data[counts > 0].astype({name: "int64"})
     for column in rows.data.columns:
         if not pd.api.types.is_numeric_dtype(rows.data[column]):

@@ -7,6 +7,7 @@ from typing import Any
 
 from helpers.stats.corrections import CORRECTIONS
 from helpers.stats.design import checks
+from helpers.stats.results.wording import bare
 
 # For each question, the settings that it needs and then those that it may have.
 QUESTIONS = {
@@ -20,6 +21,7 @@ QUESTIONS = {
     "individuals": (["by", "participant", "baseline"], ["levels", "participant_group", "alternative"]),
 }
 STATISTICS = {"difference": ["mean", "median", "rank"], "correlation": ["spearman", "pearson"]}
+MOST_BESIDE_WIDE = {"difference": 0, "individuals": 0, "table": 1, "interaction": 1}  # columns in by
 DESIGN = ["pair", "stratum", "cluster", "participant", "participant_group"]
 COLUMNS = ["value", "by", "adjust", *DESIGN, "count"]
 FORMS: dict[str, tuple[Any, str]] = {
@@ -75,9 +77,7 @@ class Study:
         """Whether the columns listed in `value` are groups. Otherwise they are several outcomes."""
         if not isinstance(self.value, list | tuple) or (self.question == "table" and self.count is False):
             return False
-        return len(as_list(self.by)) <= {"difference": 0, "individuals": 0, "table": 1, "interaction": 1}.get(
-            self.question, -1
-        )
+        return len(as_list(self.by)) <= MOST_BESIDE_WIDE.get(self.question, -1)
 
     @property
     def measure(self) -> str:
@@ -99,6 +99,13 @@ class Study:
     def name(self, of: Any) -> str:
         """What a column or a label is called in the report."""
         return str((self.names or {}).get(str(of), of))
+
+    def word(self, column: str) -> str:
+        """What a column is called in a sentence, where its unit goes with the numbers."""
+        return bare(self.name(column))
+
+    def calling(self, column: str, name: str) -> "Study":
+        return replace(self, names=(self.names or {}) | {column: name})
 
     def with_columns(self, rename: Callable[[Any], str]) -> "Study":
         def renamed(setting: Any) -> Any:
@@ -130,18 +137,13 @@ class Study:
 
     def check_question(self) -> None:
         needed, allowed = QUESTIONS[self.question]
-        for setting in self.given:
-            takers = [repr(name) for name, (a, b) in QUESTIONS.items() if setting in a + b]
-            if takers and setting not in needed + allowed:
-                if (
-                    setting in ("pair", "participant")
-                    and "cluster" in allowed
-                    and len(self.columns("pair", "participant", "cluster")) == 1
-                ):
-                    raise ValueError(
-                        f"For the question {self.question!r}, rows that belong together are a cluster. "
-                        f"Write `{setting}=None` and `cluster={getattr(self, setting)!r}`."
-                    )
+        for setting in (setting for setting in self.given if setting not in needed + allowed):
+            if setting in ("pair", "participant") and "cluster" in allowed and self.cluster is None:
+                raise ValueError(
+                    f"For the question {self.question!r}, rows that belong together are a cluster. "
+                    f"Write `{setting}=None` and `cluster={getattr(self, setting)!r}`."
+                )
+            if takers := [repr(name) for name, (a, b) in QUESTIONS.items() if setting in a + b]:
                 raise ValueError(
                     f"The question {self.question!r} cannot use {setting}. Ask one that can "
                     f"({', '.join(takers)}) or, if it does not apply to your study, write "
@@ -164,11 +166,8 @@ class Study:
             raise ValueError(
                 "Name one column in value. If you listed a column for each trial, write `by=None`."
             )
-        if (
-            self.pair is not None
-            and self.question == "difference"
-            and self.columns("stratum", "cluster", "adjust")
-        ):
+        is_paired = self.pair is not None and self.question == "difference"
+        if is_paired and self.columns("stratum", "cluster", "adjust"):
             raise ValueError(
                 "Pairs are already compared like with like. Name the largest unit that was measured in every "
                 "group in pair, and write `stratum=None`, `cluster=None` and `adjust=None`."

@@ -6,10 +6,10 @@ from typing import Any
 import pandas as pd
 
 from helpers.reading.cells import whole_if_possible
-from helpers.stats.design.checks import not_found
+from helpers.stats.design.checks import one_of
 from helpers.stats.results.wording import listing
 from helpers.template import doubts, labels
-from helpers.template.designs import fit_to_design
+from helpers.template.designs import MOST_GROUPS, fit_to_design
 from helpers.template.ledger import Ledger
 from helpers.template.prepared import Prepared, restate
 from helpers.template.series import check_series, in_years, read_times
@@ -73,12 +73,10 @@ def check_names(table: pd.DataFrame, study: Study) -> None:
     if unknown := [name for name in study.names or {} if name not in [*table, "value", "by", "row"]]:
         recodes = (study.recode or {}).values()
         known = [str(new) for replacements in recodes for new in replacements.values()]
-        for name in set(study.columns()) & set(table):
+        for name in (name for name in table if name in study.factors or table[name].nunique() <= MOST_GROUPS):
             known += map(str, labels.labels_in(whole_if_possible(table[name].dropna())))
-        if absent := [name for name in unknown if name not in known]:
-            raise ValueError(
-                f"Check the setting names. {not_found('column or label', absent[0], [*table, *known])}"
-            )
+        for name in unknown:
+            one_of("column or label, in the setting names, called", name, [*table, *known])
 
 
 def mend_labels(rows: Ledger) -> None:
@@ -90,7 +88,7 @@ def mend_labels(rows: Ledger) -> None:
             labels.recoded(data[name], replacements, as_written[name]), rows.decimal
         )
         pairs = [f"{old} as {'missing' if new is None else new}" for old, new in replacements.items()]
-        said.setdefault(listing(pairs), []).append(study.name(name))
+        said.setdefault(listing(pairs), []).append(study.word(name))
     for name in dict.fromkeys(study.columns() + labels.named_in(study.keep, data)):
         if name not in data or pd.api.types.is_numeric_dtype(data[name]):
             continue
@@ -105,12 +103,10 @@ def mend_labels(rows: Ledger) -> None:
                 f"write {apart}; if they are the same, write {same}."
             )
         if merged:
-            data[name] = data[name].where(
-                ~data[name].isin(list(merged)), data[name].astype(object).map(merged)
-            )
+            data[name] = data[name].mask(data[name].isin(list(merged)), data[name].astype(object).map(merged))
             pairs = [f"“{old}” as “{new}”" for old, new in sorted(merged.items(), key=str)]
             more = [f"{len(pairs) - 3:,} more spellings likewise"] if len(pairs) > 4 else pairs[3:]
-            said.setdefault(listing(pairs[:3] + more), []).append(study.name(name))
+            said.setdefault(listing(pairs[:3] + more), []).append(study.word(name))
     for change, names in said.items():
         where = listing(names) if len(names) <= 3 else f"{len(names)} columns"
         rows.changes.append(f"In {where}, we counted {change}.")
@@ -129,7 +125,7 @@ def choose_groups(rows: Ledger) -> None:
         dict.fromkeys(baseline + [labels.find_label(x, known, where) for x in as_list(study.levels)])
     )
     if study.levels is not None:
-        rows.leave_out(column.notna() & ~column.isin(levels), f"with another {study.name(study.by)}")
+        rows.leave_out(column.notna() & ~column.isin(levels), f"with another {study.word(study.by)}")
     rows.study = replace(study, levels=study.levels and levels, baseline=baseline[0] if baseline else None)
 
 
@@ -141,7 +137,7 @@ def check_values(rows: Ledger, asked: Study) -> None:
         is_label = name in study.factors + study.columns(*DESIGN) or study.counts_labels
         if not is_label and (name not in study.columns("adjust") or doubts.mostly_numbers(column)):
             rows.data[name] = doubts.as_numbers(rows, column)
-        rows.leave_out(rows.data[name].isna(), f"with {study.name(name)} missing")
+        rows.leave_out(rows.data[name].isna(), f"with {study.word(name)} missing")
         rows.data[name] = column = whole_if_possible(rows.data[name])
         if name in asked.columns() and not (name == study.by and study.levels):
             # Every participant's number is repeated, so a pile of one says nothing.

@@ -1,4 +1,4 @@
-"""Notebook 11 never shows a report that belongs to earlier settings."""
+"""Notebook 11 never shows a report that belongs to earlier settings, and a mistake is in sight."""
 
 import pytest
 
@@ -9,13 +9,15 @@ SETTINGS |= {"value=None": 'value="wage"', "by=None": 'by="sex"'}
 
 
 @pytest.mark.parametrize(
-    "rerun", [run_all, lambda page: command(page, "notebook:run-cell")], ids=["all", "one"]
+    "rerun", [run_all, lambda page: command(page, "notebook:run-cell-and-select-next")], ids=["all", "one"]
 )
 def test_a_rerun_shows_the_new_result_or_the_mistake(browser, url, home, expect, rerun):
     (home / "notebooks" / "a.csv").write_text("sex,wage\nF,1\nF,2\nF,6\nM,4\nM,5\nM,12\n")
     (home / "notebooks" / "b.csv").write_text("sex,wage\nF,1\nF,2\nF,6\nF,3\nM,4\nM,5\nM,12\n")
     with notebook_page(browser, url, "11_your_own_data.ipynb") as page:
-        position, source = next((i, c.source) for i, c in enumerate(cells_in(page)) if c.cell_type == "code")
+        position, source = next(
+            (i, c.source) for i, c in enumerate(cells_in(page)) if "file=None" in c.source
+        )
         for blank, filled in SETTINGS.items():
             source = source.replace(blank, filled)
 
@@ -27,21 +29,25 @@ def test_a_rerun_shows_the_new_result_or_the_mistake(browser, url, home, expect,
             )
             page.evaluate(edit, source.replace(old, new))
             rerun(page)
-            return cell_at(page, position).locator(".jp-OutputArea")
+            return page.locator(f'.jp-Cell[data-windowed-list-index="{position}"] .jp-OutputArea')
 
         for old, new, shown in [
             ("a.csv", "b.csv", "All 7 rows"),
             ("statistic=None", 'statistic="median"', "median wage"),
             ("a.csv", "c.csv", "The choices are 'a.csv', 'b.csv'"),
             ("statistic=None", 'statstic="median"', "Did you mean 'statistic'"),
-            ("statistic=None", "statistic=median", "NameError"),
-            ("statistic=None,", 'statistic="median', "SyntaxError"),
+            ("statistic=None", "statistic=median", "go in quotation marks"),
+            ("statistic=None,", "statistic=None", "forgot a comma"),
+            ("statistic=None,", 'statistic="median', "unterminated string"),
         ]:
             expect(output_after("a.csv", "a.csv")).to_contain_text("All 6 rows")
             output = output_after(old, new)
             expect(output).to_contain_text(shown, ignore_case=True)
             is_report = shown in ("All 7 rows", "median wage")
             expect(output.locator("img")).to_have_count(int(is_report))
+            if not is_report:
+                expect(output.get_by_text(shown).first).to_be_in_viewport()
+            expect(output).not_to_contain_text("Traceback")
             expect(output).not_to_contain_text(
                 "mean wage" if "median" in new else "All 6 rows", ignore_case=True
             )

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from matplotlib.collections import PathCollection
+from matplotlib.colors import to_hex
 from matplotlib.text import Text
 
 from helpers import load, simulate_riders, use_course_style
@@ -63,10 +64,43 @@ def test_shares_have_exact_intervals():
 def test_people_are_sorted_within_their_groups():
     settings = {"value": "rode", "by": "phase", "participant": "rider", "baseline": "before"}
     ax = draw(analysed(simulate_riders(6, seed=1), "individuals", participant_group="group", **settings))
-    assert [panel.get_title().split()[0] for panel in ax.figure.axes] == ["control", "chocolate"]
-    for panel in ax.figure.axes:
+    *panels, below = ax.figure.axes
+    assert [panel.get_title().split()[0] for panel in panels] == ["control", "chocolate"]
+    assert [label.get_text() for label in below.get_yticklabels()] == ["control", "chocolate"]
+    for panel in panels:
         changes = [change for _, change in sorted(dots(panel).tolist())]
         assert len(changes) == 6 and changes == sorted(changes)
+
+
+@pytest.mark.parametrize(("n_groups", "adjust", "n_drawn"), [(7, None, 21), (9, None, 9), (12, "z", 11)])
+def test_many_groups_still_get_their_intervals(n_groups, adjust, n_drawn):
+    rng = np.random.default_rng(0)
+    table = pd.DataFrame({"g": np.repeat([*"abcdefghijkl"[:n_groups]], 6)})
+    table[["x", "z"]] = rng.normal(size=(len(table), 2))
+    analysis = analysed(table, value="x", by="g", adjust=adjust)
+    below = draw(analysis).figure.axes[1]
+    ends = [line.get_segments()[0][:, 0] for line in below.collections]
+    assert len(ends) == n_drawn and np.allclose(ends, analysis.effects.table[["low", "high"]])
+    if n_groups == 9:
+        expected = table["x"][:6].mean() - table["x"][6:].mean()
+        assert analysis.table.loc["a minus the others", "estimate"] == pytest.approx(expected)
+
+
+def test_each_colour_of_an_interaction_belongs_to_its_label_and_before_comes_first():
+    cells = {("drug", "after"): 40, ("drug", "before"): 30, ("sham", "after"): 20, ("sham", "before"): 10}
+    table = pd.DataFrame([(*cell, x + e) for cell, x in cells.items() for e in (0, 1, 2)], columns=[*"gtx"])
+    ax = draw(analysed(table, "interaction", value="x", by=["g", "t"]))
+    legend = zip(ax.get_legend().get_texts(), ax.get_legend().legend_handles, strict=True)
+    labels = {to_hex(handle.get_color()): text.get_text() for text, handle in legend}
+    swarms = [part for part in ax.collections if isinstance(part, PathCollection)]
+    swarms.sort(key=lambda part: part.get_offsets()[0, 0])
+    assert list(labels.values()) == ["before", "after"]
+    assert [(labels[to_hex(part.get_facecolor()[0])], part.get_offsets()[:, 1].min()) for part in swarms] == [
+        ("before", 30),
+        ("after", 40),
+        ("before", 10),
+        ("after", 20),
+    ]
 
 
 @pytest.mark.parametrize(

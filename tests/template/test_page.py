@@ -111,6 +111,21 @@ def test_a_repeated_identifier_is_pointed_out(shown):
     assert "repeats" not in shown("wages.csv", cluster="id", **DIFFERENCE)
 
 
+def test_columns_that_may_be_pairs_are_pointed_out(shown):
+    Path("wide.csv").write_text("before,after\n1,2\n4,6\n7,8\n9,12\n")
+    settings = {"question": "difference", "value": ["after", "before"]}
+    assert "unmatched. If each row is one person or place, add `pair='row'`" in shown("wide.csv", **settings)
+    text = shown("wide.csv", pair="row", **settings)
+    assert "unmatched" not in text and "Over the 4 pairs" in text
+
+
+def test_saved_shares_are_percentages_in_both_tables(shown):
+    Path("ill.csv").write_text("sex,ill\nF,1\nF,1\nF,1\nF,0\nM,1\nM,0\n")
+    shown("ill.csv", question="difference", value="ill", by="sex", save="out")
+    assert pd.read_csv("out/summary.csv")["percent"].tolist() == [75, 50]
+    assert pd.read_csv("out/results.csv").loc[0, ["estimate", "unit"]].tolist() == [25, "percentage points"]
+
+
 @pytest.mark.parametrize("question", ["difference", "table"])
 def test_the_learners_text_stays_text(shown, question):
     Path("odd.csv").write_text("$\\g$,$\\x$\n<b>,1\n<b>,2\n<b>,4\n_$\\no$,4\n_$\\no$,5\n_$\\no$,7\n")

@@ -119,9 +119,40 @@ def test_what_cannot_be_meant_is_refused(table, settings, message):
         analysed(table, **settings)
 
 
-def test_a_line_through_shares_is_drawn_in_percentages_with_its_whole_band():
-    table = pd.DataFrame({"x": np.repeat([1, 2, 3], 4), "y": [0, 0, 0, 1, 0, 0, 1, 1, 0, 1, 1, 1]})
-    analysis = analysed(table, "line", value="y", by="x")
-    ax = draw(analysis)
-    assert ax.collections[0].get_offsets().tolist() == [[1, 25], [2, 50], [3, 75]]
-    assert ax.get_ylim()[1] > 100 * analysis.band["high"].max()
+def test_a_line_through_shares_is_drawn_in_percentages_and_stays_within_them():
+    table = pd.DataFrame({"x": np.repeat([1, 2, 3], 4), "y": [0, 0, 0, 0, 0, 0, 1, 1, 1, 1, 1, 1]})
+    ax = draw(analysed(table.iloc[[*range(12), 7, 7]], "line", value="y", by="x"))
+    assert ax.collections[0].get_offsets()[:, 1].tolist() == pytest.approx([0, 200 / 3, 100])
+    band, line = ax.collections[1].get_paths()[0].vertices[:, 1], ax.lines[0].get_ydata()
+    assert (band.min(), band.max()) == (0, 100) and np.nanmax(line) <= 100
+
+
+@pytest.mark.parametrize(
+    ("times", "years_a_step"),
+    [
+        ([f"{year}/{(year + 1) % 100:02}" for year in range(1885, 1915)], 1),
+        ([f"{year}-{(year + 1) % 100:02}" for year in range(1900, 1930)], 1),
+        ([f"{year}–{year + 4}" for year in range(1700, 1850, 5)], 5),
+        ([f"{year}s" for year in range(1600, 1900, 10)], 10),
+        (pd.period_range("1900Q1", periods=30, freq="Q").astype(str), 1 / 4),
+        (MONTHS.strftime("%Y-%m"), 1 / 12),
+        (MONTHS.strftime("%B %Y"), 1 / 12),
+    ],
+)
+def test_periods_need_no_recode_and_the_slope_says_that_it_is_for_each_year(times, years_a_step):
+    analysis = analysed(pd.DataFrame({"t": times, "y": NOISE}), **TREND)
+    slope = np.polyfit(range(30), NOISE, 1)[0] / years_a_step
+    assert analysis.effects.table["estimate"].item() == pytest.approx(slope)
+    assert "for each year was" in analysis.report
+
+
+@pytest.mark.parametrize("question", ["table", "difference"])
+def test_deaths_are_not_taken_for_a_value_that_the_whole_population_had(question):
+    settings = {"question": question, "value": "deaths", "by": "g", "count": "population"}
+    analysis = follow("g,deaths,population a,45,100 b,30,80", settings, None)
+    assert "“deaths” was 45% (45 of 100) for a and 38% (30 of 80) for b" in analysis.report
+
+
+def test_answers_on_a_known_scale_are_offered_their_numbers():
+    table = "g,x a,Agree a,Strongly~agree a,Neutral b,Disagree b,Strongly~disagree b,Agree"
+    assert follow(table, TWO, 0).rows.data["x"].tolist() == [4, 5, 3, 2, 1, 4]
