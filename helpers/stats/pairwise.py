@@ -65,6 +65,7 @@ def pairwise_tests(
         COMPARISONS[statistic].null,
         f"{COMPARISONS[statistic].words.noun} {value}".removeprefix("rank "),
     )
+    what = f"the share with {value}" if tests[0].story.scale.is_share else what
     labels = [(" over " if null else " minus ").join(names_of(group, pair)) for pair in pairs]
     xlabel = f"Chance of a higher {value}" if null else f"Difference in {what}"
     table.tell = partial(families.pairwise, tests, bare(what), labels, correction)

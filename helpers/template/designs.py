@@ -28,8 +28,7 @@ def fit_to_design(rows: Ledger) -> None:
     if study.adjust or study.question != "difference":
         for name in study.columns("adjust", "stratum"):
             if name == study.stratum or not pd.api.types.is_numeric_dtype(rows.data[name]):
-                is_alone = rows.per_row(name) == 1
-                rows.leave_out(is_alone, f"alone in their {study.name(name)}")
+                rows.leave_out(rows.per_row(name) == 1, f"alone in their {study.word(name)}")
     if study.question == "interaction":
         filled_cells(rows)
 
@@ -49,9 +48,7 @@ def check_groups(rows: Ledger) -> None:
                 f"Every usable row has {name} {data[name].iloc[0]}, so there is nothing to compare."
             )
     if study.question == "table" and not study.count and data[study.by].is_unique:
-        raise ValueError(
-            f"Each {study.by} has one row. If this is a grid of counts, list its columns in value."
-        )
+        raise ValueError(f"Each {study.by} has one row. For a grid of counts, list its columns in value.")
 
 
 def filled_cells(rows: Ledger) -> None:
@@ -75,9 +72,10 @@ def complete_pairs(rows: Ledger) -> None:
     # In an interaction, one of the two factors may divide the people.
     needed = cell.nunique() if study.question == "difference" else max(2, n_cells.max())
     if (n_cells < needed).all():
+        instead = "stratum" if n_cells.max() > 1 else "cluster"
         raise ValueError(
             f"No {study.pair} was measured in every group, so these are not pairs. Write `pair=None` and, "
-            f"if each has several rows, `cluster={study.pair!r}`. To compare the groups' changes from "
+            f"if each has several rows, `{instead}={study.pair!r}`. To compare the groups' changes from "
             "before to after, ask the question 'interaction' instead."
         )
     rows.leave_out(n_cells < needed, "not measured in every condition")

@@ -89,17 +89,20 @@ def mostly_numbers(column: "pd.Series[Any]") -> bool:
     return 2 * sum(is_number(str(label)) for label in labels) >= len(labels)
 
 
-def without_unit(column: "pd.Series[Any]") -> "pd.Series[Any]":
+def without_unit(rows: Ledger, column: "pd.Series[Any]") -> "pd.Series[Any]":
     """£5 as 5, if every cell has that sign. Among bare numbers, 50% might be 50 or 0.5."""
     if not pd.api.types.is_numeric_dtype(column):
         for sign in "£$€%":
             if all(sign in str(label) for label in labels_in(column)):
+                name = str(column.name)
+                if rows.study.name(name) == rows.study.word(name):
+                    rows.study = rows.study.calling(name, f"{rows.study.name(name)} ({sign})")
                 return column.astype(str).str.replace(sign, "").str.strip()
     return column
 
 
 def as_numbers(rows: Ledger, column: "pd.Series[Any]") -> "pd.Series[Any]":
-    study, numbers = rows.study, read_afresh(without_unit(column), rows.decimal)
+    study, numbers = rows.study, read_afresh(without_unit(rows, column), rows.decimal)
     if pd.api.types.is_numeric_dtype(numbers):
         return whole_if_possible(numbers.astype(float))
     if column.dtype == "category" and column.cat.ordered and study.measure in ("rank", "spearman"):
@@ -117,12 +120,10 @@ def not_numbers(study: Study, column: "pd.Series[Any]") -> ValueError:
     if texts and mostly_numbers(column):
         advice = with_entry(study, "recode", {name: dict.fromkeys(texts)})
         return ValueError(f"{start} If that means missing, write {advice}; else put its number for None.")
-    if len(labels) == 2:
-        advice = with_entry(study, "recode", {name: {labels[0]: 0, labels[1]: 1}})
-        return ValueError(f"{start} To study the share that is {labels[1]!r}, write {advice}.")
-    if on_a_scale(labels) or (column.dtype == "category" and column.cat.ordered):
-        advice = with_entry(study, "recode", {name: {label: i for i, label in enumerate(labels, 1)}})
-        return ValueError(f"{start} To number them in order, write {advice}.")
+    if len(labels) == 2 or on_a_scale(labels) or (column.dtype == "category" and column.cat.ordered):
+        first, aim = (0, f"study the share that is {labels[1]!r}") if len(labels) == 2 else (1, "score them")
+        advice = with_entry(study, "recode", {name: {label: i for i, label in enumerate(labels, first)}})
+        return ValueError(f"{start} To {aim}, write {advice}.")
     return ValueError(
         f"{start} Give each its number in recode, as in {{{name!r}: {{{labels[0]!r}: 1, ...}}}}. "
         "Labels that have no order suit the question 'table'."

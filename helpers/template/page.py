@@ -6,6 +6,7 @@ the file afresh, and its one output is either their report or what is wrong with
 
 import re
 import warnings
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from inspect import signature
 from linecache import getlines
@@ -35,6 +36,7 @@ WHO = "id|subj|subject|participant|respondent|person|patient|pair|family|househo
 IDENTIFIER = re.compile(rf"(?i)({WHO})([ _.]?(id|no|nr|number|code))?")
 CODE = re.compile(r"`(keep=.+?['\"]|[^`]+)`")  # A condition may hold backticks of its own.
 SCREEN_DPI = 100
+MOST_CODES = 12
 
 
 def report(file: Any = None, *, save: Any = None, seed: int = 11, **settings: Any) -> None:
@@ -83,9 +85,8 @@ class Page:
         if aside:
             tables.append(pd.Series(aside, name="set aside").rename_axis("row").to_frame())
         html = "".join(table.to_html(max_rows=200, max_cols=30, border=0, na_rep="") for table in tables)
-        heading = (
-            f"What was read: {self.source}, {len(self.table):,} rows and {self.table.shape[1]:,} columns"
-        )
+        n_rows, n_columns = self.table.shape
+        heading = f"What was read: {self.source}, {n_rows:,} rows and {n_columns:,} columns"
         heading += f", with {len(aside):,} more set aside" if aside else ""
         return [fold(heading, html, is_open=is_open)]
 
@@ -99,9 +100,7 @@ def fill(page: Page, file: Any, save: Any, seed: int, settings: dict[str, Any]) 
     options = {name: settings.pop(name) for name in READING if settings.get(name) is not None}
     study = Study(**{name: v for name, v in settings.items() if v is not None or name == "correction"})
     if file is None:
-        page.shown = [
-            box('Write the name of your file above, as in `file="wages.xlsx"`, and run this cell.', BLUE)
-        ]
+        page.shown = [box('Write the name of your file above, as in `file="wages.xlsx"`.', BLUE)]
         return
     table = read(page, file, options)
     if study.question is None and study.value is None:
@@ -110,7 +109,7 @@ def fill(page: Page, file: Any, save: Any, seed: int, settings: dict[str, Any]) 
         return
 
     analysis = analyse(prepare(table, study), seed=seed)
-    page.notes += unused_identifiers(table, study)
+    page.notes += reminders(table, study)
     use_course_style()
     figure = draw(analysis).figure.figure
     plt.close(figure)
@@ -130,9 +129,8 @@ def fill(page: Page, file: Any, save: Any, seed: int, settings: dict[str, Any]) 
     if save is not None:
         words = "\n\n".join([analysis.report, caption, f"Source: {page.source}.", *page.notes])
         files = {f"figure.{kind}": saved(figure, kind, 300) for kind in ("png", "svg")}
-        files |= {
-            f"{name}.csv": t.to_csv(float_format="%.6g").encode("utf-8-sig") for name, t in tables.items()
-        }
+        for name, numbers in tables.items():
+            files[f"{name}.csv"] = numbers.to_csv(float_format="%.6g").encode("utf-8-sig")
         files |= {"paragraph.txt": f"{words}\n".encode(), "analysis.py": f"{code}\n".encode()}
         page.shown.append(box(f"Saved {listing(list(files))} in {write_folder(save, files)}.", BLUE))
 
@@ -154,21 +152,24 @@ def read(page: Page, file: Any, options: dict[str, Any]) -> pd.DataFrame:
     return page.table
 
 
-def unused_identifiers(table: pd.DataFrame, study: Study) -> list[str]:
+def reminders(table: pd.DataFrame, study: Study) -> Iterator[str]:
+    """What only the learner can know."""
+    is_wide = study.is_wide and not study.counts_labels
+    if is_wide and "value" not in (study.names or {}):
+        yield "Say what the columns measure, as in `names={'value': 'anxiety (points)'}`."
+    for name in table.select_dtypes("number").columns.intersection(study.columns("adjust")):
+        if 2 < table[name].nunique() <= MOST_CODES and study.question != "trend" and not study.stratum:
+            yield f"Column {name!r} was taken as a quantity. If its numbers name groups, move it to stratum."
     if study.columns(*DESIGN) or study.question == "trend":
-        return []
-    if study.is_wide and not study.counts_labels:
-        return [
-            "The columns were treated as unmatched. If each row is one person or place, add `pair='row'`."
-        ]
-    return [
-        f"The rows were treated as independent, but column {name!r} repeats. If rows that share its value "
-        "belong together, name it in pair or in cluster."
-        for name in table
-        if IDENTIFIER.fullmatch(str(name))
-        and name not in study.columns()
-        and 1 < table[name].nunique() < table[name].count()
-    ]
+        return
+    if is_wide:
+        yield "The columns were treated as unmatched. If each row is one person or place, add `pair='row'`."
+    for name in filter(IDENTIFIER.fullmatch, table.columns.drop(study.columns(), errors="ignore")):
+        if not is_wide and 1 < table[name].nunique() < table[name].count():
+            yield (
+                f"The rows were treated as independent, but column {name!r} repeats. If rows that share its "
+                "value belong together, name it in pair or in cluster."
+            )
 
 
 def as_html(table: pd.DataFrame) -> str:

@@ -49,6 +49,9 @@ def in_years(times: "pd.Series[Any]") -> "pd.Series[Any]":
 
 def check_series(rows: Ledger, as_read: "pd.Series[Any]") -> None:
     study = rows.study
+    labels = rows.data[study.columns("adjust")].select_dtypes(exclude="number")
+    if (labels.groupby(rows.data[study.by]).nunique() > 1).any(axis=None):
+        raise ValueError("A trend cannot adjust for groups within one time. Write `adjust=None`.")
     times = rows.data[study.by].drop_duplicates().sort_values()
     fewest = FEWEST_TIMES + 2 + len(study.columns("adjust"))
     steps = times.diff()

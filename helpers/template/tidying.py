@@ -84,9 +84,8 @@ def mend_labels(rows: Ledger) -> None:
     as_written = {name: as_list((study.as_written or {}).get(name)) for name in data}
     said: dict[str, list[str]] = {}
     for name, replacements in (study.recode or {}).items():
-        data[name] = labels.read_afresh(
-            labels.recoded(data[name], replacements, as_written[name]), rows.decimal
-        )
+        recoded = labels.recoded(data[name], replacements, as_written[name])
+        data[name] = labels.read_afresh(recoded, rows.decimal)
         pairs = [f"{old} as {'missing' if new is None else new}" for old, new in replacements.items()]
         said.setdefault(listing(pairs), []).append(study.word(name))
     for name in dict.fromkeys(study.columns() + labels.named_in(study.keep, data)):
@@ -95,9 +94,8 @@ def mend_labels(rows: Ledger) -> None:
         merged = labels.spellings(data[name], as_written[name])
         if alike := labels.may_be_distinct(data[name], merged):
             apart = doubts.with_entry(study, "as_written", {name: alike})
-            same = doubts.with_entry(
-                study, "recode", {name: {old: merged[old] for old in alike if old in merged}}
-            )
+            joined = {old: merged[old] for old in alike if old in merged}
+            same = doubts.with_entry(study, "recode", {name: joined})
             raise ValueError(
                 f"Column {name!r} has {listing([repr(label) for label in alike])}. If these are different, "
                 f"write {apart}; if they are the same, write {same}."
@@ -121,9 +119,8 @@ def choose_groups(rows: Ledger) -> None:
     baseline = [labels.find_label(label, known, where) for label in as_list(study.baseline)]
     if len(baseline) > 1:
         raise ValueError("Name one phase in baseline. To join several, give them one label in recode.")
-    levels = list(
-        dict.fromkeys(baseline + [labels.find_label(x, known, where) for x in as_list(study.levels)])
-    )
+    levels = [labels.find_label(label, known, where) for label in as_list(study.levels)]
+    levels = list(dict.fromkeys(baseline + levels))
     if study.levels is not None:
         rows.leave_out(column.notna() & ~column.isin(levels), f"with another {study.word(study.by)}")
     rows.study = replace(study, levels=study.levels and levels, baseline=baseline[0] if baseline else None)
@@ -142,6 +139,5 @@ def check_values(rows: Ledger, asked: Study) -> None:
         if name in asked.columns() and not (name == study.by and study.levels):
             # Every participant's number is repeated, so a pile of one says nothing.
             is_identifier = name in study.columns("pair", "cluster", "participant")
-            doubts.refuse_missing_codes(
-                study, {name: column}, column.drop_duplicates() if is_identifier else column
-            )
+            pooled = column.drop_duplicates() if is_identifier else column
+            doubts.refuse_missing_codes(study, {name: column}, pooled)

@@ -160,6 +160,14 @@ def test_a_design_that_cannot_reach_the_threshold_says_so():
     assert "the least possible p is 0.10" in result.sentence and "needs more" in result.sentence
 
 
+def test_more_resamples_are_advised_only_where_they_would_help():
+    rare = pd.DataFrame({"ill": np.arange(300) < 3, "arm": np.arange(300) % 2})
+    assert "n_resamples" not in permutation_test(rare, "ill", "arm", statistic="welch", seed=1).sentence
+    assert (
+        "n_resamples" in correlation_test(load("darwin_maize"), "pair", "pot", n_resamples=9, seed=1).sentence
+    )
+
+
 def test_two_methods_that_disagree_are_called_borderline():
     result = correlation_test(load("farr_cholera"), "elevation_feet", "deaths_per_10000", seed=1)
     assert result.pvalue < 0.05 and result.high > 0 and "borderline" in result.sentence

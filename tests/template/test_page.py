@@ -115,8 +115,16 @@ def test_columns_that_may_be_pairs_are_pointed_out(shown):
     Path("wide.csv").write_text("before,after\n1,2\n4,6\n7,8\n9,12\n")
     settings = {"question": "difference", "value": ["after", "before"]}
     assert "unmatched. If each row is one person or place, add `pair='row'`" in shown("wide.csv", **settings)
-    text = shown("wide.csv", pair="row", **settings)
-    assert "unmatched" not in text and "Over the 4 pairs" in text
+    assert "Say what the columns measure" in shown("wide.csv", pair="row", **settings)
+    text = shown("wide.csv", pair="row", names={"value": "score"}, **settings)
+    assert "unmatched" not in text and "Say what" not in text and "Over the 4 pairs" in text
+
+
+def test_numbers_that_may_name_groups_are_pointed_out(shown):
+    load("darwin_maize").drop(columns="pair").to_csv("maize.csv", index=False)
+    settings = {"question": "difference", "value": "height_inches", "by": "fertilisation"}
+    assert "'pot' was taken as a quantity" in shown("maize.csv", adjust=["pot"], **settings)
+    assert "4 strata by pot" in shown("maize.csv", stratum="pot", **settings)
 
 
 def test_saved_shares_are_percentages_in_both_tables(shown):

@@ -96,7 +96,7 @@ def test_a_name_for_a_code_is_not_given_to_two_columns():
 @pytest.mark.parametrize("form", ["£{}", "{}%", "{}~€"])
 def test_a_sign_on_every_number_is_its_unit(form):
     table = "g,x a,{} a,{} a, b,{} b,{}".format(*map(form.format, [1, 2.5, 4, 6]))
-    assert tidied(table, **TWO).data["x"].tolist() == [1, 2.5, 4, 6]
+    assert tidied(table, **TWO).data[f"x ({form.strip('{}~')})"].tolist() == [1, 2.5, 4, 6]
 
 
 @pytest.mark.parametrize(
@@ -151,6 +151,16 @@ def test_deaths_are_not_taken_for_a_value_that_the_whole_population_had(question
     settings = {"question": question, "value": "deaths", "by": "g", "count": "population"}
     analysis = follow("g,deaths,population a,45,100 b,30,80", settings, None)
     assert "“deaths” was 45% (45 of 100) for a and 38% (30 of 80) for b" in analysis.report
+
+
+def test_people_in_only_some_of_the_groups_become_strata():
+    table = "id,g,x 1,a,1 1,b,3 2,b,2 2,c,7 3,a,2 3,c,9 4,a,4 4,b,5 5,b,4 5,c,6 6,a,1 6,c,5"
+    assert follow(table, TWO | {"cluster": "id", "count": False}, None).rows.study.stratum == "id"
+
+
+def test_a_trend_is_not_adjusted_for_groups_that_share_its_years():
+    table = pd.DataFrame({"t": np.tile(range(1850, 1865), 2), "y": NOISE, "town": np.repeat([*"ab"], 15)})
+    assert len(follow(table, TREND | {"adjust": "town"}, 0).rows.data) == 15
 
 
 def test_answers_on_a_known_scale_are_offered_their_numbers():

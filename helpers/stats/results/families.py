@@ -44,7 +44,9 @@ def pairwise(
         for place, test in enumerate(tests)
         if at_most(adjusted.get(place, 1), alpha)
     ]
-    chance = ". The probability of superiority was" if tests[0].effect and tests[0].effect.null else ""
+    chance = (
+        ". The probability of superiority was as follows" if tests[0].effect and tests[0].effect.null else ""
+    )
     told = f"{chance}: {'; '.join(found)}" if 0 < len(found) <= MOST_PAIRS_LISTED else ""
     least = np.array([test.least_pvalue if test.exact else 0 for test in tests])
     return (
@@ -81,8 +83,8 @@ def individuals(value: Column, baseline: str, method: str, table: pd.DataFrame) 
     changed = f"It rose for {those(1)}, fell for {those(-1)} and showed no clear change for the others."
     verdict = changed if table["direction"].any() else "Nobody showed a clear change."
     return (
-        f"Over {len(table):,} participants, {subject} averaged {before} in {phase} and {after} outside it. "
-        f"{verdict} {method}"
+        f"Over {len(table):,} participant{'s' * (len(table) > 1)}, {subject} averaged {before} in {phase} "
+        f"and {after} outside it. {verdict} {method}"
     ).strip()
 
 

@@ -49,13 +49,14 @@ class Effect:
     method: str = ""  # Of the interval, unless it comes from the test itself.
 
 
-def cannot_reach(least_pvalue: float, confidence: float, exact: bool) -> str:
+def cannot_reach(least_pvalue: float, confidence: float, tail: Tail) -> str:
     if at_most(least_pvalue, 1 - confidence):
         return ""
+    more_would_help = not tail.exact and at_most(least_pvalue, 2 / (len(tail.null) + 1))
     return (
         f"This design cannot reach p ≤ {1 - confidence:.3g}: the least possible p is "
         f"{p_value(least_pvalue)}, so a large p is no evidence that nothing differs. It needs more cases, "
-        f"pairs or clusters{'' if exact else ', or a larger n_resamples'}."
+        f"pairs or clusters{', or a larger n_resamples' if more_would_help else ''}."
     )
 
 
@@ -133,7 +134,7 @@ class TestResult(Result):
     @property
     def caution(self) -> str:
         effect, rejects = self.effect, at_most(self.pvalue, 1 - self.confidence)
-        if note := cannot_reach(self.least_pvalue, self.confidence, self.exact):
+        if note := cannot_reach(self.least_pvalue, self.confidence, self.tail):
             return note
         if effect and effect.method and rejects == (self.low <= effect.null <= self.high):
             advice = self.story.if_borderline

@@ -17,6 +17,7 @@ from helpers.stats.results.descriptions import names_of
 from helpers.stats.results.display import Result
 from helpers.stats.results.kinds import cannot_reach
 from helpers.stats.results.wording import (
+    CURRENCIES,
     Scale,
     bare,
     capitalised,
@@ -49,17 +50,17 @@ def step_of(predictor: str) -> str:
     name, unit = name_and_unit(predictor)
     if predictor.lower() in PERIODS:
         return predictor.lower()
-    if unit == "%" or (singular(unit) != unit and " " not in unit):
-        step = "percentage point" if unit == "%" else singular(unit)
-        return step if name in ("date", "time") else f"{step} of {name}"
-    return f"unit of {predictor}"
+    if not unit or " " in unit:
+        return f"unit of {predictor}"
+    step = "percentage point" if unit == "%" else f"{unit}1" if unit in CURRENCIES else singular(unit)
+    return step if name in ("date", "time") and step in PERIODS else f"{step} of {name}"
 
 
 def meaning(outcome: str, parts: list[Part]) -> str:
     first, *others = parts
     effect = f"the change in {outcome} for each {step_of(first.name)}"
     if first.is_indicator:
-        effect = f"the difference in {outcome} with and without {first.name}"
+        effect = f"the difference in {outcome} with and without {bare(first.name)}"
     if first.levels:
         effect = f"the {'difference in' if len(first.levels) == 2 else 'mean'} {outcome} ({contrast(first)})"
     if len(others) == 1 and others[0].levels:
@@ -186,7 +187,7 @@ class RegressionResult(Result):
             return f"Any two trends seem related: add {self.model.time} to the predictors to allow for that."
         if self.persistence >= 1:
             return "The series cannot be told from a random walk, so p and the intervals allow for one."
-        if note := cannot_reach(tail.least_pvalue, self.confidence, tail.exact):
+        if note := cannot_reach(tail.least_pvalue, self.confidence, tail):
             return note
         if untested:
             return f"Too few clusters bear on {listing(untested)} for a test, so p is given as 1."

@@ -107,7 +107,7 @@ class Scale:
 
     def __call__(self, value: float) -> str:
         factor = 100 if self.is_share else 1
-        sign = "%" if self.is_percentage and not self.is_difference else ""
+        sign = "%" if self.is_percentage and np.isfinite(value) and not self.is_difference else ""
         return to_precision(factor * value, factor * self.uncertainty) + sign
 
     def with_unit(self, value: float) -> str:

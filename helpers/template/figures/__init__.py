@@ -1,5 +1,6 @@
 """A figure for each kind of question. Each function draws in a place, and gives its height and caption."""
 
+import re
 from typing import Any
 
 import matplotlib.pyplot as plt
@@ -26,7 +27,8 @@ def draw(analysis: Analysis) -> Axes:
     figure.set_size_inches(WIDTH, sum(heights))
     outcomes, by = listing([part.rows.study.value for part in parts]), analysis.rows.study.columns("by")
     title = capitalised(f"{outcomes} by {listing(by)}." if by else f"{outcomes}.")
-    figure.set_label(" ".join([title, *dict.fromkeys(captions)]))
+    sentences = re.split(r"(?<=\.) (?=[A-Z])", " ".join(captions))
+    figure.set_label(" ".join([title, *dict.fromkeys(sentences)]))
     return figure.axes[0]
 
 

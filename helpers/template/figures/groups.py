@@ -121,9 +121,11 @@ def draw_one_group(place: SubplotSpec, analysis: Analysis) -> Drawn:
     rows, study, data = analysis.rows, analysis.rows.study, analysis.rows.data
     ax, side = with_effect(place, analysis)
     assert side
-    set_scale(ax, "y", rows.factor * pd.concat([data[study.value], pd.Series(study.against)]), rows.label())
-    if rows.is_share and not study.cluster:
-        ax.bar(0, 100 * data[study.value].mean(), 0.4, color=SKY)
+    is_plain_share = rows.is_share and not study.cluster
+    values = pd.Series([0, data[study.value].mean()]) if is_plain_share else data[study.value]
+    set_scale(ax, "y", rows.factor * pd.concat([values, pd.Series(study.against)]), rows.label())
+    if is_plain_share:
+        ax.bar(0, 100 * values[1], 0.4, color=SKY)
         caption = "The bar shows the percentage."
     else:
         caption = draw_values(ax, rows, pd.Series(0, data.index), 0.55)

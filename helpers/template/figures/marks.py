@@ -28,9 +28,8 @@ def swarm(ax: Axes, place: float, values: "pd.Series[Any]", room: float, n_drawn
     bottom, top = scale(np.array(ax.get_ylim()))
     values = values.sample(frac=1, random_state=0).reset_index(drop=True)
     n_heights = np.clip(np.sqrt(len(values)), 30, 150)
-    at_one_height = values.groupby(
-        np.floor(n_heights * (scale(values.to_numpy(float)) - bottom) / (top - bottom))
-    )
+    heights = (scale(values.to_numpy(float)) - bottom) / (top - bottom)
+    at_one_height = values.groupby(np.floor(n_heights * heights))
     neighbours = at_one_height.transform("size")
     sideways = (at_one_height.cumcount() - (neighbours - 1) / 2) * room / max(neighbours.max(), 7)
     ax.scatter(place + sideways, values, **dot_style(n_drawn) | style)
@@ -44,9 +43,8 @@ def loosened(values: "pd.Series[Any]", reach: float, seed: int = 0) -> "pd.Serie
 def intervals(ax: Axes, places: Any, table: pd.DataFrame, *, upright: bool = True, **style: Any) -> None:
     """A dot at each estimate, on a line from low to high. An arrow stands for an end at infinity."""
     style, order = {"color": "black", "marker": "o"} | style, 1 if upright else -1
-    for place, (estimate, *ends) in zip(
-        places, table[["estimate", "low", "high"]].to_numpy(float), strict=True
-    ):
+    numbers = table[["estimate", "low", "high"]].to_numpy(float)
+    for place, (estimate, *ends) in zip(places, numbers, strict=True):
         reach = 1.5 * half_width(estimate, *ends)
         drawn = np.where(np.isfinite(ends), ends, [estimate - reach, estimate + reach])
         (ax.vlines if upright else ax.hlines)(place, *drawn, color=style["color"], linewidth=2, zorder=3)

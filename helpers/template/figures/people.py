@@ -42,9 +42,8 @@ def draw_people(place: SubplotSpec, analysis: Analysis) -> Drawn:
         ax.set_title(f"{heading}\n{changed}".strip(), fontsize="medium")
         ax.set_xlabel("Participants, in order of change")
         names = list(map(plain, group.index)) if crowding <= MOST_NAMED else []
-        ax.set_xticks(
-            range(len(names)), names, rotation=90 * (crowding * max(map(len, names), default=0) > 52)
-        )
+        is_crowded = crowding * max(map(len, names), default=0) > 52
+        ax.set_xticks(range(len(names)), names, rotation=90 * is_crowded)
     for ax in axes[::2]:
         ax.set_ylabel(wrapped(f"Change in {rows.label(of_difference=True)}", 2.7))
     spacing: dict[str, Any] = {"ncols": 4, "frameon": False, "handletextpad": 0, "columnspacing": 0.7}
