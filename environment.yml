@@ -20,6 +20,7 @@ dependencies:
   - pygments>=2.15
   - numpy==2.4.6
   - pandas==3.0.6
+  - pyarrow-core>=25
   - scipy==1.17.1
   - seaborn-base==0.13.2
   - threadpoolctl>=3.5

@@ -97,11 +97,12 @@ def advice_on(errors):
     offline = re.search(r"Retrying|Could not fetch URL|distribution found for hatchling", errors)
     missing = re.search(r"No matching distribution found for ([\w.-]+)|ResolutionImpossible", errors)
     if offline or not missing:
-        return "Check that you are online and have 1 GB of disk space free."
+        return "Check that you are online and have 1.5 GB of disk space free."
     return (
         (missing.group(1) or "A library named above")
         + " has no wheel (a ready-built package) for this Python on this kind of computer."
-        " Install Python 3.14, which has them all, delete the folder .venv, and use that Python."
+        " Install Python 3.14 (on Windows the x64 one, even on ARM), which has them all,"
+        " delete the folder .venv, and use that Python."
     )
 
 

@@ -1,109 +1,93 @@
 """Where a table starts: titles, and the rows that name the columns."""
 
 import re
-from dataclasses import dataclass
-from statistics import median_high
+from itertools import zip_longest
+from typing import NamedTuple
 
-from helpers.reading.cells import MISSING, is_number, mostly_numbers, tidy
+import numpy as np
+
+from helpers.reading.grid import EMPTY, MISSING, NUMBER, WORDS, Grid, is_numeric
 from helpers.reading.source import Source
 
 OPENING_ROWS = 1000
-Rows = dict[int, dict[int, str]]  # The filled cells, by row number and then by column.
 
 
-@dataclass
-class Header:
+class Header(NamedTuple):
     names: list[str]
     rows: list[int]
     last_row: int  # The data begin after this row.
-    unasked: list[int]  # Rows up to there that were set aside without the learner's word.
 
 
-def find_header(opening: list[list[str]], source: Source) -> Header:
-    everything: Rows = {
-        number: {column: cell for column, cell in enumerate(tidy(row)) if cell}
-        for number, row in enumerate(opening, 1)
-        if "".join(row).strip()
-    }
-    skipped = set(source.skip_rows or [])
-    rows = {number: cells for number, cells in everything.items() if number not in skipped}
-    # Qualtrics writes names, questions and codes for itself.
-    codes = next((n for n in list(everything)[:5] if '"ImportId":' in str(everything[n])), 0)
-    if not rows:
+def find_header(grid: Grid, source: Source) -> Header:
+    filled = np.flatnonzero(grid.is_filled)
+    rows = filled[~np.isin(filled, source.skip_rows or [])]
+    if not rows.size:
         raise ValueError("There is no table here: it is empty.")
+    # Qualtrics writes names, questions and codes for itself.
+    codes = max(row * ('"ImportId":' in "".join(grid.row(row))) for row in filled[:5])
     named = source.header_rows
     if named is None:
-        named = [min(rows) if codes else guess_header(rows, source)]
-    if absent := [number for number in named if number not in rows]:
+        named = [rows[0] if codes else guess_header(grid, rows[:OPENING_ROWS], source)]
+    if absent := [row for row in named if row not in rows]:
         raise ValueError(f"Row {absent[0]} is empty or skipped, so it cannot be the header_row.")
-    first_data = next((number for number in rows if number > max([*named, codes])), None)
-    if first_data is None:
-        raise ValueError("There are no data below the column names.")
 
-    aside = [number for number in everything if number < first_data and number not in named]
-    source.set_aside |= {number: ", ".join(everything[number].values()) for number in aside}
-    unasked = [n for n in aside if n not in skipped and n > min(source.header_rows or [0])]
-    names = join_names([opening[number - 1] for number in named])
-    return Header(names, named, first_data - 1, unasked)
-
-
-def join_names(rows: list[list[str]]) -> list[str]:
-    """Each column's names from top to bottom. A heading reaches right, over the names beneath it."""
-    names, headings = [], [""] * len(rows)
-    for column in range(max(map(len, rows), default=0)):
-        cells = tidy([row[column] if column < len(row) else "" for row in rows])
-        first = next((level for level, cell in enumerate(cells) if cell), 0)
-        headings = headings[:first] + cells[first:]
+    names, headings = [], ("",) * len(named)
+    for cells in zip_longest(*map(grid.row, named), fillvalue=""):
+        level = next((level for level, cell in enumerate(cells) if cell), 0)
+        headings = headings[:level] + cells[level:]  # A heading reaches right, over the names beneath it.
         names.append(" ".join(" ".join(headings).split()))
-    return names
+    last_row = max([*named, codes])
+    if names and has_row_names(grid, rows[rows > last_row][:OPENING_ROWS], len(names), source):
+        names.insert(0, "")
+    return Header(names, named, last_row)
 
 
-def guess_header(rows: Rows, source: Source) -> int:
+def has_row_names(grid: Grid, rows: np.ndarray, n_names: int, source: Source) -> bool:
+    """R writes no name, not even an empty one, above its row names."""
+    is_one_short = set(grid.lengths[rows]) == {n_names + 1} and grid.kinds[rows, n_names].any()
+    may_be_r = grid.separator != "," or source.data.startswith(b'"')
+    return is_one_short and may_be_r and len(grid.columns[0].take(rows).unique()) == len(rows)
+
+
+def guess_header(grid: Grid, rows: np.ndarray, source: Source) -> int:
     """The first row that fills over half the table's width, unless its neighbours might be names too."""
-    width = median_high(sorted(map(len, rows.values()))[-max(len(rows) // 2, 2) :])
-    header = next(number for number, cells in rows.items() if len(cells) > width / 2)
-    if header == 2 and list(rows.get(1, {})) == [1] and list(rows[2]) == [0, 1]:
-        header = 1  # R and pandas leave the column of row names unnamed.
-    below = [number for number in rows if number > header]
-    full = [rows[number] for number in below if len(rows[number]) > width * 2 / 3]
-    sample = full[min(len(full) // 2, 20) :][:50]
-    numeric = {c for c in set().union(*sample) if mostly_numbers(cells.get(c, "") for cells in sample)}
+    kinds = grid.kinds[rows]
+    counts = (kinds > EMPTY).sum(axis=1)
+    width = np.quantile(counts, 0.75, method="higher")
+    # R and pandas leave the column of row names unnamed.
+    top = 0 if width == 2 and kinds[0, 1] and not kinds[0, 0] else int(np.argmax(counts > width / 2))
+    full = kinds[top + 1 :][counts[top + 1 :] > width * 2 / 3]
+    numeric = is_numeric(full[min(len(full) // 2, 20) :][:50])
+    is_wordy = 2 * (kinds[:, numeric] >= WORDS).sum(axis=1) > (kinds[:, numeric] > MISSING).sum(axis=1)
+    is_apart = np.diff(rows, prepend=0) > 1
 
-    def has_words_for_numbers(number: int) -> bool:
-        cells = [cell for c, cell in rows[number].items() if c in numeric and cell not in MISSING]
-        return 2 * sum(any(map(str.isalpha, cell)) and not is_number(cell) for cell in cells) > len(cells)
-
-    nearby = [
-        n for n in below[:-1][: min(10, len(below) // 2 + 1)] if n - 1 in rows or len(rows[n]) > width / 2
-    ]
-    wordy = list(filter(has_words_for_numbers, nearby))
-    for start in wordy:  # Names may follow comments, or a narrower block that an empty row closes.
-        before = [list(cells.values()) for number, cells in rows.items() if number < start]
-        is_new_block = start - 1 not in rows and max(map(len, before)) < len(rows[start])
-        if is_new_block or all(cells[0].startswith("# ") for cells in before):
-            return guess_header({number: rows[number] for number in rows if number >= start}, source)
-    above = rows.get(header - 1, {})
-    left = min(min(rows[number]) for number in [header, *below])
-    first = header - (max(above, default=left) > left and not above.get(left, "").endswith(":"))
-    last = wordy[-1] if any(number - 1 not in below for number in wordy) else header
+    nearby = range(top + 1, min(top + 11, (top + len(rows) + 3) // 2, len(rows) - 1))
+    wordy = [i for i in nearby if is_wordy[i] and (counts[i] > width / 2 or not is_apart[i])]
+    for i in wordy:  # Names may follow comments, or a narrower block that an empty row closes.
+        follows_comments = all(grid.filled(row)[0].startswith("# ") for row in rows[:i])
+        if follows_comments or (is_apart[i] and counts[i] > counts[:i].max()):
+            return guess_header(grid, rows[i:], source)
+    header = int(rows[top])
+    left = kinds[top:].any(axis=0).argmax()
+    has_headings = header - 1 in rows and kinds[top - 1, left + 1 :].any()
+    first = header - int(has_headings and not grid.row(header - 1)[left].endswith(":"))
+    last = rows[wordy[-1]] if any(i == top + 1 or is_apart[i] for i in wordy) else header
     if first < last:
-        stack = [number for number in rows if first <= number <= last]
+        stack = rows[(first <= rows) & (rows <= last)].tolist()
         raise ValueError(
-            f"Rows {first} to {last} all look like column names; row {last} begins "
-            f"{list(rows[last].values())[:4]}. To take the names from row {last}, pass header_row={last}. "
-            f"To join the rows, pass header_row={stack}. To take them from row {first}, pass "
-            f"header_row={first}, {source.skipping(stack[1:])}. If the data begin below row {first}, pass "
-            f"header_row={first}."
+            f"Rows {first} to {last} all look like column names; row {last} begins {grid.filled(last)[:4]}. "
+            f"To take the names from row {last}, pass header_row={last}. To join the rows, pass "
+            f"header_row={stack}. To take them from row {first}, pass header_row={first}, "
+            f"{source.skipping(stack[1:])}. If the data begin below row {first}, pass header_row={first}."
         )
 
-    names = rows[header]
-    numbers = [names[column] for column in sorted(numeric) if is_number(names.get(column, ""))]
+    numbers = [grid.columns[c][header].as_py() for c in np.flatnonzero(numeric & (kinds[top] == NUMBER))]
     counts_up = numbers == [str(n + 1) for n in range(len(numbers))]
     are_years = all(re.fullmatch(r"1\d{3}|20\d\d", n) for n in numbers) and numbers == sorted(set(numbers))
-    is_wide_table = 1 < len(numbers) < len(names) + (min(names) > left) and (counts_up or are_years)
-    if numbers and not has_words_for_numbers(header) and not is_wide_table:
+    is_wide_table = len(numbers) > 1 and kinds[top, left] != NUMBER and (counts_up or are_years)
+    if numbers and not is_wordy[top] and not is_wide_table:
         raise ValueError(
-            f"Row {header} looks like data, not column names: {list(names.values())[:4]}. If these are the "
+            f"Row {header} looks like data, not column names: {grid.filled(header)[:4]}. If these are the "
             f"names, pass header_row={header}. If the table has none, pass header_row=[]."
         )
     return header

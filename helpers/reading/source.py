@@ -1,15 +1,16 @@
 """A file being read: its bytes, what the learner said about it, and what they must be told."""
 
-import gzip
+import io
 import re
-import zlib
+import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from numbers import Integral
 from pathlib import Path
-from typing import Any, Self
+from typing import Any
 
 import chardet
+import pyarrow as pa
 
 LIMIT_MB = 500
 # Offered more candidates, chardet turns "£5" into "Ł5" in short Western European files.
@@ -22,8 +23,7 @@ OTHER_ENCODINGS = (
 
 @dataclass
 class Source:
-    data: bytes
-    suffixes: set[str]
+    path: Path
     header_rows: list[int] | None
     skip_rows: list[int] | None
     encoding: str | None
@@ -32,28 +32,33 @@ class Source:
     set_aside: dict[int, str] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
 
-    @classmethod
-    def open(
-        cls, path: Path, header_row: object, skip_rows: object, encoding: str | None, decimal: str | None
-    ) -> Self:
-        if decimal not in (None, ".", ","):
-            raise ValueError(f"decimal is '.' or ',', not {decimal!r}.")
+    def __post_init__(self) -> None:
+        self.name = self.path.name
+        if not self.path.is_file():
+            raise FileNotFoundError(
+                f"There is no file {self.name!r} in {self.path.absolute().parent}. "
+                "Check its name and extension, or give its full path."
+            )
+        if self.decimal not in (None, ".", ","):
+            raise ValueError(f"decimal is '.' or ',', not {self.decimal!r}.")
+        self.suffixes = {suffix.lower() for suffix in self.path.suffixes}
         try:
-            with gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as file:
-                data = file.read(LIMIT_MB * 1_000_000 + 1)
-        except (OSError, EOFError, zlib.error) as error:
-            raise ValueError(f"The file cannot be opened or unpacked ({error}).") from None
-        if len(data) > LIMIT_MB * 1_000_000:
-            raise ValueError(f"It is over the limit of {LIMIT_MB} MB. Save only the columns that you need.")
-        rows = row_numbers("header_row", header_row), row_numbers("skip_rows", skip_rows)
-        return cls(data, {suffix.lower() for suffix in path.suffixes}, *rows, encoding, decimal)
+            with pa.input_stream(self.path) as file:
+                self.data: bytes = file.read(LIMIT_MB * 1_000_000 + 1)
+        except OSError as error:
+            raise ValueError(f"{self.name} cannot be opened or unpacked ({error}).") from None
+        if len(self.data) > LIMIT_MB * 1_000_000:
+            raise ValueError(f"{self.name} is over the limit of {LIMIT_MB} MB. Save only what you need.")
 
     def decode(self, data: bytes) -> str:
-        encoding = self.encoding or (
-            chardet.detect(data, max_bytes=len(data) + 1, include_encodings=ENCODINGS)["encoding"] or "utf-8"
+        length = 1000 if data.isascii() else len(data) + 1  # The first accent may come late.
+        encoding = (
+            self.encoding
+            or chardet.detect(data, max_bytes=length, include_encodings=ENCODINGS)["encoding"]
+            or "utf-8"
         )
         try:
-            text = data.decode(encoding)
+            text = io.TextIOWrapper(io.BytesIO(data), encoding).read().removeprefix("\ufeff")
         except (UnicodeError, LookupError):
             raise ValueError(f"This is not text in {encoding}. If it is text, {OTHER_ENCODINGS}") from None
         if not self.encoding and "1252" in encoding and (accent := re.search(r"[^\0-\x7f]\w*", text)):
@@ -62,7 +67,7 @@ class Source:
                 f"The text was read as Western European (Windows-1252). Does {word!r} look right? "
                 f"If not, {OTHER_ENCODINGS}"
             )
-        return text
+        return unicodedata.normalize("NFC", text)  # macOS stores accents apart from their letters.
 
     def skipping(self, rows: Iterable[int]) -> str:
         """The option that leaves out these rows as well."""

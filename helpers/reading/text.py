@@ -1,98 +1,114 @@
-"""The layout of CSV, TSV and other text tables: their separator, header and the length of their rows."""
+"""CSV, TSV and other text tables, which pyarrow splits into cells."""
 
-import csv
 import io
 import re
 from collections import Counter
-from collections.abc import Iterator
-from itertools import islice, zip_longest
+from itertools import islice
+from typing import Any
 
-import pandas as pd
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from pyarrow import csv
 
-from helpers.reading.body import build_table
-from helpers.reading.cells import decimal_marks, one_of_each_shape, shown_decimal, tidy
-from helpers.reading.header import OPENING_ROWS, Header, find_header
-from helpers.reading.parsing import STRAY_QUOTE, parse
+from helpers.reading.grid import NUMERAL, Grid
 from helpers.reading.source import OTHER_ENCODINGS, Source
 
+PLAIN_QUOTES = "If such marks are dittos or plain text, pass quotes=False."
 
-def read_text(source: Source) -> pd.DataFrame:
-    text = io.IncrementalNewlineDecoder(None, translate=True).decode(source.decode(source.data), final=True)
-    if "\0" in text:
+
+def read_text(source: Source, quotes: bool | None) -> Grid:
+    # The empty row in front makes rows count from 1. An unclosed quotation would swallow the last one.
+    data = f"\n{source.decode(source.data)}\n\n".encode()
+    if b"\0" in data:
         raise ValueError(f"It holds control characters. If it is text, {OTHER_ENCODINGS}")
-    if re.match(r"(?i)\s*<(!doctype|\?xml|html|table)", text):
+    if re.match(rb"(?i)\s*<(!doctype|\?xml|html|table)", data):
         raise ValueError("This is a web page or XML. Open it in a spreadsheet and save it as .xlsx.")
-    data = text.removeprefix("\ufeff").encode()
-    separator = choose_separator(data, spaces=not {".csv", ".tsv"} & source.suffixes)
-    opening = list(islice(split_rows(data, separator), OPENING_ROWS))
-    header = find_header(opening, source)
-    sample = [row for row in opening[header.last_row :] if row]
-    if has_row_names(header, sample) and (separator != "," or data.startswith(b'"')):
-        header.names.insert(0, "")
-
-    lines_above = header.last_row + sum("".join(row).count("\n") for row in opening[: header.last_row])
-    data = data.split(b"\n", lines_above)[-1]
-    uneven, width = measure_rows(data, separator, header)
-    columns = [tidy(list(cells)) for cells in zip_longest([""] * width, *sample, fillvalue="")]
-    examples = list(map(one_of_each_shape, columns))
-    source.decimal = source.decimal or shown_decimal(examples, separator, source.notes)
-    if separator == "," and any(decimal_marks(cells) and "." in "".join(cells) for cells in examples):
-        source.decimal = source.decimal or "."
-    body = parse(data, separator, columns, source.decimal)
-    body.index += header.last_row + 1
-    return build_table(header, body, source, separator, uneven)
+    separator, width = choose_separator(data, quotes, may_use_spaces=not {".csv", ".tsv"} & source.suffixes)
+    table, uneven = split(without_padding(data, separator, quotes), separator, width, quotes)
+    lengths = np.full(len(table) + len(uneven), width)
+    if any(row.number == len(lengths) for row in uneven) or any(cells[-1].as_py() for cells in table):
+        raise ValueError(f"A quotation mark in row {len(lengths) - 1} is never closed. {PLAIN_QUOTES}")
+    if uneven:  # Filled up with empty cells, they go back to their places.
+        lengths[[row.number - 1 for row in uneven]] = [row.actual_columns for row in uneven]
+        widest = lengths.max()
+        padded = "\n".join(row.text + separator * (widest - row.actual_columns) for row in uneven).encode()
+        others, _ = split(padded, separator, widest, quotes)
+        table = pa.concat_tables([table, others], promote_options="default")
+        table = table.take(np.argsort(lengths != width, stable=True).argsort(stable=True))
+    columns = [cells.fill_null("") for cells in table]
+    if quotes is None and b'"' in data:
+        check_quotes(columns, {row.number - 1: row.text for row in uneven}, separator, width)
+    return Grid(list(map(without_quotes, columns)) if quotes is False else columns, separator, lengths)
 
 
-def has_row_names(header: Header, rows: list[list[str]]) -> bool:
-    """R writes no name, not even an empty one, above its row names."""
-    is_one_short = all(len(row) == len(header.names) + 1 for row in rows) and any(row[-1] for row in rows)
-    return is_one_short and len({row[0] for row in rows}) == len(rows)
+def split(data: bytes, separator: str, width: int, quotes: bool | None) -> tuple[pa.Table, list[Any]]:
+    """The rows that have `width` cells, and the others."""
+    names, uneven = list(map(str, range(width))), []
 
+    def put_by(row: Any) -> str:
+        uneven.append(row)
+        return "skip"
 
-def split_rows(data: bytes, separator: str) -> Iterator[list[str]]:
-    csv.field_size_limit(2**31 - 1)
-    return csv.reader(map(bytes.decode, io.BytesIO(data)), delimiter=separator, skipinitialspace=True)
-
-
-def choose_separator(data: bytes, spaces: bool) -> str:
-    """The separator that splits most rows alike. Of equals, the one least likely to be part of a cell."""
-    lines = list(islice(io.BytesIO(data), 100))
-    first, *others = tidy([line.decode() for line in lines]) or [""]
-    if "," not in first and "," in "".join(others) and "," in decimal_marks(one_of_each_shape(others)):
-        return ";"  # One column, with decimal commas.
-
-    def rows_alike(separator: str) -> float:
-        lengths = Counter(map(len, split_rows(b"".join(lines), separator)))
-        return max((rows for length, rows in lengths.items() if length > 1), default=0.5 * (separator == ","))
-
-    best = max("\t;|,", key=rows_alike)
-    return " " if spaces and rows_alike(" ") > max(2 * rows_alike(best), len(lines) / 2) else best
-
-
-def measure_rows(data: bytes, separator: str, header: Header) -> tuple[dict[int, list[str]], int]:
-    """The rows with too few or too many cells, which pandas would not point out, and the table's width."""
-    width = len(header.names)
-    named = max((column for column, name in enumerate(header.names, 1) if name), default=0)
-    if separator != " " and width > 1 and is_even(data, separator, width):
-        return {}, width
-    uneven = {}
-    for number, row in enumerate(split_rows(data, separator), header.last_row + 1):
-        width = max(width, len(row))
-        lines = separator.join(row).split("\n")
-        if len(lines) > 1 and 2 * sum(line.count(separator) == named - 1 > 0 for line in lines) > len(lines):
-            raise ValueError(f"A quotation in row {number} joins several rows into one cell. {STRAY_QUOTE}")
-        if named and (len(row) < named or "".join(row[len(header.names) :]).strip()):
-            uneven[number] = row
-    return uneven, width
-
-
-def is_even(data: bytes, separator: str, width: int) -> bool:
-    """A quick proof that each line is empty or a whole row. Lines differ little in their punctuation."""
-    punctuation = data.translate(None, bytes(set(range(256)) - set(f'{separator}"\n'.encode())))
-    row = separator.encode() * (width - 1) + b"\n"
-    lines = punctuation.replace(row * 100, row).split(b"\n")
-    bare = lines.count(b"") - data.endswith(b"\n")
-    return (not bare or bare == data.count(b"\n\n")) and all(
-        line.count(b'"') % 2 == 0 and len(b"".join(line.split(b'"')[::2])) == width - 1
-        for line in set(lines) - {b""}
+    table = csv.read_csv(
+        pa.BufferReader(data),
+        csv.ReadOptions(column_names=names, block_size=len(data) + 1, use_threads=False),
+        csv.ParseOptions(
+            delimiter=separator,
+            quote_char=quotes is not False and '"',
+            ignore_empty_lines=False,
+            invalid_row_handler=put_by,
+        ),
+        csv.ConvertOptions(column_types=dict.fromkeys(names, pa.large_string()), check_utf8=False),
     )
+    return table, uneven
+
+
+def without_padding(data: bytes, separator: str, quotes: bool | None) -> bytes:
+    """Drop spaces that pyarrow would take for empty cells, or that would hide an opening quotation mark."""
+    while separator == " " or (b'"' in data and re.search(f'[{separator}] +"'.encode(), data)):
+        before, after = np.frombuffer(data, np.uint8)[:-1], np.frombuffer(data, np.uint8)[1:]
+        is_padding = (after == ord(" ")) & ((before == ord(separator)) | (before == ord("\n")))
+        if quotes is not False and b'"' in data:
+            is_padding &= ~np.logical_xor.accumulate(before == ord('"'))
+        if not is_padding.any():
+            break
+        data = data[:1] + after[~is_padding].tobytes()
+    return data
+
+
+def choose_separator(data: bytes, quotes: bool | None, may_use_spaces: bool) -> tuple[str, int]:
+    """The separator that gives most rows one width, and that width. Of equals, the one rarest in a cell."""
+    opening = b"".join(islice(io.BytesIO(data), 100))
+    first, *others = opening.decode().strip().split("\n")
+    if not set(first) & set("\t;|,") and all(NUMERAL[","].fullmatch(line.strip() or "0") for line in others):
+        return ";" if "," in "".join(others) else ",", 1  # One column, perhaps with decimal commas.
+    best, most_rows = (",", 1), 0.0
+    for separator in "\t;|," + " " * may_use_spaces:
+        _, longer = split(without_padding(opening, separator, quotes), separator, 1, quotes)
+        widths = Counter(row.actual_columns for row in longer)
+        rows, width = max(((rows, width) for width, rows in widths.items()), default=(0, 1))
+        if rows > (max(2 * most_rows, (len(others) + 1) / 2) if separator == " " else most_rows):
+            best, most_rows = (separator, width), rows
+    return best
+
+
+def check_quotes(columns: list[pa.ChunkedArray], uneven: dict[int, str], separator: str, width: int) -> None:
+    """Refuse quotation marks that join what would otherwise be whole rows."""
+    is_tall = np.any([pc.match_substring(cells, "\n") for cells in columns], axis=0)
+    tall = pc.binary_join_element_wise(
+        *(cells.filter(is_tall) for cells in columns[:width]), pa.scalar(separator, pa.large_string())
+    )
+    for row, text in (dict(zip(np.flatnonzero(is_tall), tall.to_pylist(), strict=True)) | uneven).items():
+        is_whole = [line.count(separator) == width - 1 > 0 for line in text.split("\n")]
+        if row > 1 and ("\n" in text or '"' in text.split(separator)) and 2 * sum(is_whole) > len(is_whole):
+            raise ValueError(
+                f"A quotation mark in row {row} joins several rows or cells into one. {PLAIN_QUOTES}"
+                + " If it is one cell, pass quotes=True." * (row not in uneven)
+            )
+
+
+def without_quotes(cells: pa.ChunkedArray) -> pa.ChunkedArray:
+    """A ditto mark repeats the cell above, and a pair of marks around a whole cell is dropped."""
+    cells = pc.fill_null_forward(pc.if_else(pc.match_substring_regex(cells, '^ *" *$'), None, cells))
+    return pc.replace_substring_regex(cells, '^"(.*)"$', r"\1")

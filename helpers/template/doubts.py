@@ -8,7 +8,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from helpers.reading.cells import is_number, whole_if_possible
+from helpers.reading.columns import whole_if_possible
+from helpers.reading.grid import is_number
 from helpers.stats.design.checks import label_key
 from helpers.stats.results.wording import listing
 from helpers.template.labels import in_order, labels_in, on_a_scale, read_afresh

@@ -5,7 +5,7 @@ from typing import Any
 
 import pandas as pd
 
-from helpers.reading.cells import convert_columns
+from helpers.reading.columns import read_cells
 from helpers.stats.design.checks import label_key, not_found
 
 GENOTYPE = re.compile(r"(([a-z])\2)+")
@@ -50,8 +50,9 @@ def read_afresh(column: "pd.Series[Any]", decimal: str | None) -> "pd.Series[Any
         return column
     known = labels_in(column)
     texts = [cell for cell in known if not pd.api.types.is_number(cell)]
-    frame = pd.DataFrame({column.name: list(map(str, texts))}, dtype=object)
-    read = convert_columns(frame, decimal, []).iloc[:, 0] if texts else pd.Series([], dtype=float)
+    read = (
+        read_cells(str(column.name), list(map(str, texts)), decimal) if texts else pd.Series([], dtype=float)
+    )
     if not pd.api.types.is_numeric_dtype(read):
         return column
     numbers = dict(zip(known, known, strict=True)) | dict(zip(texts, read.astype(float), strict=True))

@@ -5,7 +5,7 @@ from typing import Any
 
 import pandas as pd
 
-from helpers.reading.cells import whole_if_possible
+from helpers.reading.columns import whole_if_possible
 from helpers.stats.design.checks import one_of
 from helpers.stats.results.wording import listing
 from helpers.template import doubts, labels

@@ -14,8 +14,8 @@ ROWS = 1_000_000
 REPEATS = 5
 
 
-def shapes():
-    """Each shape's name, its table, and the options that pandas needs to write and to read it."""
+def files():
+    """Each file's name and text, and the options that pandas needs to read it."""
     rng = np.random.default_rng(0)
     places = np.array(["Poplar", "Whitechapel", "St Giles", "Købstad", "Bethnal Green"])
     numbers = pd.DataFrame(rng.normal(50, 10, (ROWS, 5)).round(2), columns=list("abcde"))
@@ -28,25 +28,41 @@ def shapes():
             "wage": numbers["a"].mask(rng.random(ROWS) < 0.05),
         }
     )
-    names = [f"Smith, John {number}" for number in range(ROWS)]
-    yield "Decimals", numbers, {}, {}
-    yield "Decimals of 17 digits", pd.DataFrame(rng.normal(size=(ROWS, 5)), columns=list("abcde")), {}, {}
-    yield "Small whole numbers", numbers.astype(int), {}, {}
-    yield "Labels and numbers, some missing", mixed, {}, {}
-    yield "The same, with an empty row", mixed, {}, {}
-    yield "Labels only", pd.DataFrame({name: rng.choice(places, ROWS) for name in "abc"}), {}, {}
-    yield "Quoted names, all different", mixed.assign(id=names), {}, {}
-    days = pd.date_range("1850-01-01", periods=9000).strftime("%d/%m/%Y")
-    yield "Labels, numbers and dates", mixed.assign(day=rng.choice(days, ROWS)), {}, {}
-    european = {"sep": ";", "decimal": ",", "encoding": "cp1252"}
+    plain = written(mixed)
+    yield "Decimals", written(numbers), {}
+    yield "Decimals of 17 digits", written(numbers + rng.normal(size=(ROWS, 5))), {}
+    yield "Small whole numbers", written(numbers.astype(int)), {}
+    yield "Labels and numbers, some missing", plain, {}
+    yield "The same, with an empty row", plain.replace("\n5000,", "\n\n5000,"), {}
     yield (
-        "Semicolons, decimal commas, Windows-1252, CRLF",
-        mixed,
-        european | {"lineterminator": "\r\n"},
-        european,
+        "The same, with a title and a note",
+        f"Wages\n\n{plain}\nSource: invented\n",
+        {"skiprows": 2, "nrows": ROWS},
     )
+    total = f"Total,,,{mixed['age'].sum()},{mixed['wage'].sum()}\n"
+    yield "The same, with a total", plain + total, {"nrows": ROWS}
+    yield "Labels only", written(pd.DataFrame({name: rng.choice(places, ROWS) for name in "abc"})), {}
+    surnames = rng.integers(ord("a"), ord("z"), (ROWS, 8), np.uint32).view("U8")[:, 0]
+    yield "Quoted names, all different", written(mixed.assign(id=surnames + ", John")), {}
+    remarks = rng.choice(["none", "too long,\nand dull"], ROWS, p=[0.9, 0.1])
+    yield "Cells of several lines", written(mixed.assign(remark=remarks)), {}
+    days = pd.date_range("1850-01-01", periods=9000).strftime("%d/%m/%Y")
+    yield "Labels, numbers and dates", written(mixed.assign(day=rng.choice(days, ROWS))), {}
+    european = {"sep": ";", "decimal": ","}
+    text = written(mixed, **european).replace("\n", "\r\n")
+    yield "Semicolons, decimal commas, Windows-1252, CRLF", text, european | {"encoding": "cp1252"}
     grouped = [f"{amount:,.2f}" for amount in rng.uniform(0, 1e5, ROWS)]
-    yield "Thousands separators, all different", mixed.assign(wage=grouped), {}, {"thousands": ","}
+    yield "Thousands separators, all different", written(mixed.assign(wage=grouped)), {"thousands": ","}
+    yield "Spaces between cells", written(mixed, sep=" ", na_rep="NA"), {"sep": " "}
+    yield (
+        "Columns lined up with spaces",
+        written(numbers, sep=" ", float_format="%8.2f", quoting=3, escapechar="\\").replace("\\", ""),
+        {"sep": r"\s+"},
+    )
+
+
+def written(table, **options):
+    return table.to_csv(index=False, lineterminator="\n", **options)
 
 
 def seconds(read, path, **options):
@@ -59,17 +75,15 @@ def main():
     warnings.simplefilter("ignore", UserWarning)
     print("| File | `read_csv` (s) | `read_table` (s) | Ratio |\n|---|---|---|---|")
     with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder) / "table.csv"
-        for name, table, writing, reading in shapes():
-            table.to_csv(path, index=False, **writing)
-            if "empty row" in name:
-                path.write_bytes(path.read_bytes().replace(b"\n5000,", b"\n\n5000,"))
-            pd.testing.assert_frame_equal(read_table(path), pd.read_csv(path, **reading), rtol=1e-9)
+        path = Path(folder) / "table.txt"
+        for name, text, options in files():
+            path.write_bytes(text.encode(options.get("encoding", "utf-8")))
+            pd.testing.assert_frame_equal(read_table(path), pd.read_csv(path, **options), rtol=1e-9)
             runs = [
-                (seconds(pd.read_csv, path, **reading), seconds(read_table, path)) for _ in range(REPEATS)
+                (seconds(pd.read_csv, path, **options), seconds(read_table, path)) for _ in range(REPEATS)
             ]
             theirs, ours = np.min(runs, axis=0)
-            print(f"| {name} | {theirs:.2f} | {ours:.2f} | {ours / theirs:.1f} |")
+            print(f"| {name} | {theirs:.2f} | {ours:.2f} | {ours / theirs:.1f} |", flush=True)
 
 
 if __name__ == "__main__":

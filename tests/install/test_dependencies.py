@@ -23,11 +23,11 @@ CONDA_PYTHON, *CONDA, PIP = yaml.safe_load((ROOT / "environment.yml").read_text(
 
 
 def versions_allowed(lines, python):
-    """On conda-forge, NAME-base is the library without optional extras such as Qt."""
+    """On conda-forge, NAME-base or NAME-core is the library without optional extras such as Qt."""
     allowed = {}
     for requirement in map(Requirement, lines):
         if not requirement.marker or requirement.marker.evaluate({"python_version": python}):
-            name = canonicalize_name(requirement.name).removesuffix("-base")
+            name = canonicalize_name(requirement.name).removesuffix("-base").removesuffix("-core")
             allowed[name] = allowed.get(name, SpecifierSet()) & requirement.specifier
     return allowed
 

@@ -13,7 +13,7 @@ from helpers import read_table
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 
 TABLE = "g,x\na,1\nb,2\nc,6\n"
-OPTION = r"\w+=(?:\[[\d, ]*\]|'[^']*'|\d+)"
+OPTION = r"\w+=(?:\[[\d, ]*\]|'[^']*'|\d+|True|False)"
 
 
 @pytest.fixture
@@ -33,6 +33,7 @@ LAYOUTS = {
     "comments": ("# made by a, b\n# units: cm, kg\n" + TABLE, [1, 2]),
     "details of a session": ("Subject,12\nDate,Monday\n\ng,x,y\na,1,0\nb,2,0\nc,6,1\n", [1, 2]),
     "R's write.table": ('"g" "x"\n"1" "a b" 1\n"2" "c" 2\n"3" "c" 6\n', []),
+    "lined up, under a title": ("Wages\n\n g    x  y\n a    1  5\n b    2  5 \n c    6  5\n", [1]),
     "R's write.csv2": ('"";"x";"y"\n"1";1;1,5\n"2";2;NA\n"3";6;1e-04\n', []),
     "SPSS": ("\ufeffx,sex,score\n1,1,3.5\n2,2, \n6, ,#NULL!\n", []),
     "E-Prime, merged": ("C:\\study\\all.emrg\nExperimentName\tx\nDots\t1\nDots\t2\nDots\t6\n", [1]),
@@ -43,6 +44,7 @@ LAYOUTS = {
     "footnotes": ('g,x,y\na,1,2\nb,2,3\nc,6,4\n\nFootnotes:\n1,"Final, mostly."\n', [6, 7]),
     "source": (TABLE + "Source: the census\n", [5]),
     "total": (TABLE + "Total England,9\n", [5]),
+    "a sum without a label": (TABLE + ",9\n", [5]),
     "total first": ("g,x\nTotal,9\na,1\nb,2\nc,6\n", [2]),
     "summaries under numbers": ("id,x\n1,1\n2,2\n3,6\nMean,3\nSD,2.65\nN,3\n", [5, 6, 7]),
     "sums at the side": ("id,g,x\n1,a,1\n2,a,2\n3,b,6\n,,\n,Mean of a,1.5\n,p,0.29\n", [6, 7]),
@@ -59,6 +61,28 @@ def test_only_observations_are_kept_and_the_rest_is_reported(read, layout):
     assert table["x"].tolist() == [1, 2, 6]
     assert list(table.attrs["set_aside"]) == set_aside
     assert all(f"row {row}, " in " ".join(table.attrs["notes"]) for row in set_aside)
+
+
+SECTIONS = ["N,a,1\nN,b,2\n", "S,c,4\nS,d,8\nS,e,0\n", "E,f,5\nE,g,6\n"]
+
+
+@pytest.mark.parametrize("layout", ["{rows}{region},Total,{sum}\n", "Total {region},,{sum}\n{rows}\n"])
+@pytest.mark.parametrize("ending", ["", "Grand total,,26\n"])
+def test_subtotals_are_set_aside(read, layout, ending):
+    sums = (3, 12, 11)
+    parts = [layout.format(rows=rows, region=rows[0], sum=n) for rows, n in zip(SECTIONS, sums, strict=True)]
+    table = read("region,town,x\n" + "".join(parts) + ending)
+    assert table["x"].tolist() == [1, 2, 4, 8, 0, 5, 6]
+    assert len(table.attrs["set_aside"]) == 3 + bool(ending)
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_observations_that_use_the_words_of_a_summary_are_kept(read, seed):
+    rng = np.random.default_rng(seed)
+    words = {"id": range(12), "sight": ["total", "Average", "Poor"], "name": ["Max", "Ann"], "ok": list("YN")}
+    table = pd.DataFrame({name: rng.choice(cells, 12) for name, cells in words.items()})
+    table = table.assign(year=rng.integers(1850, 1853, 12), score=rng.integers(0, 5, 12))
+    assert read(table.to_csv(index=False)).to_dict("list") == table.to_dict("list")
 
 
 def test_rows_that_the_learner_left_out_are_listed_without_a_warning(read):
@@ -105,7 +129,24 @@ REMEDIES = {
     "lists of answers": ('g,x\na,"1,3"\nb,2\n', [{"x": ["1,3", "2"]}]),
     "the other mark": ("y;z;x\n1,5;2,5;1.5\n2,5;3,5;2.5\n", [{"x": [1.5, 2.5]}]),
     "a doubtful total": (TABLE + "Average,9.5\n", [{"x": [1, 2, 6]}, {"x": [1, 2, 6, 9.5]}]),
-    "a sum without a label": (TABLE + ",9\n", [{"x": [1, 2, 6]}, {"x": [1, 2, 6, 9]}]),
+    "half a sum": ("g,x,y\na,1,5\nb,2,5\n,3,4\n", [{"x": [1, 2]}, {"x": [1, 2, 3]}]),
+    "subtotals beside rates": (
+        "g,x,rate\na,1,5\nb,2,5\nTotal,3,5\nc,4,7\nd,5,7\nTotal,9,7\ne,7,1\n",
+        [{"x": [1, 2, 4, 5, 7]}, {"x": [1, 2, 3, 4, 5, 9, 7]}],
+    ),
+    "dittos": (
+        'g,x\nEly,1\n",2\n",3\nYork,4\n',
+        [{"g": ["Ely", "Ely", "Ely", "York"], "x": [1, 2, 3, 4]}, {"x": [1, 3, 4]}],
+    ),
+    "dittos side by side": (
+        'g,h,x\nEly,a,1\n",",2\n',
+        [{"g": ["Ely", "Ely"], "h": ["a", "a"], "x": [1, 2]}],
+    ),
+    "a cell that looks like two rows": (
+        'x,g\n1,"tea\ncoffee, milk"\n2,water\n',
+        [{"x": ["1", "coffee", "2"]}, {"g": ["tea\ncoffee, milk", "water"]}],
+    ),
+    "an unclosed quotation": ('x,g\n1,"Ely"\n2,"about\n3,York\n', [{"g": ["Ely", '"about', "York"]}]),
     "a total that is data": (TABLE + "Total,9\n", [{"x": [1, 2, 6, 9]}]),
     "a short row": ("x,y,z\n1,2,3\n4,5\n7,8,9\n", [{"x": [1, 4, 7]}, {"x": [1, 7]}]),
     "cut short": ("x,y,z\n1,2,3\n7,8,9\n4", [{"x": [1, 7, 4]}, {"x": [1, 7]}]),
@@ -161,18 +202,16 @@ def test_a_web_page_called_a_workbook(read):
         read("<html><table><tr><td>1</td></tr></table></html>")
 
 
-@pytest.mark.parametrize("cell", ["Z1048576", "XFD1048576"])
-def test_a_stray_cell_far_away_is_refused_before_it_fills_the_memory(tmp_path, cell):
+@pytest.mark.parametrize("cell", ["Z1048576", "XFD1048576", "XFD2"])
+@pytest.mark.parametrize("content", [" ", 7])
+def test_a_stray_cell_far_away_is_set_aside_before_it_fills_the_memory(tmp_path, cell, content):
     workbook = openpyxl.Workbook()
-    for row in (["x"], [1]):
+    for row in (["x"], [1], [2]):
         workbook.active.append(row)
-    workbook.active[cell] = " "
+    workbook.active[cell] = content
     workbook.save(tmp_path / "t.xlsx")
-    with pytest.raises(ValueError, match="1,048,576 rows"):
-        read_table(tmp_path / "t.xlsx")
-    workbook.active[cell] = None
-    workbook.save(tmp_path / "t.xlsx")
-    assert read_table(tmp_path / "t.xlsx").attrs["sheet"] == "Sheet"
+    table = read_table(tmp_path / "t.xlsx")
+    assert table.to_dict("list") == {"x": [1, 2]} and cell in table.attrs["notes"][0]
 
 
 @pytest.mark.parametrize(("version", "town"), [(114, "Zürich"), (118, "é"), (118, "Łódź"), (119, "東京")])

@@ -65,6 +65,7 @@ SAVED_AS = {
     "CR": lambda n: written(n).replace("\n", "\r"),
     "no last line end": lambda n: written(n).strip(),
     "padding": lambda n: written(n, delimiter=";").replace(";", "  ; ").replace("\n", " \n"),
+    "padding before quotes": lambda n: written(n, quoting=csv.QUOTE_ALL).replace('","', '",   "'),
     "empty rows": lambda n: written(n).replace("\nSt", "\n\n,,\n  \nSt") + ",,\n\n",
     "trailing separators": lambda n: written(n).replace("\n", ",\n"),
     "empty first column": lambda n: "," + written(n).replace("\n", "\n,"),
@@ -122,6 +123,9 @@ def test_columns_lined_up_with_spaces(read, repeats):
         ("ok,x\nTRUE,5\nfalse,6\n", {"ok": [True, False], "x": [5, 6]}),
         ("care,x\nNone,5\nSome,6\n", {"care": ["None", "Some"], "x": [5, 6]}),
         ('note,x\n"one,\ntwo, three",5\nb,6\n', {"note": ["one,\ntwo, three", "b"], "x": [5, 6]}),
+        ("height,x\n5'10\",1\n6'1\",2\n5'2\",3\n", {"height": ["5'10\"", "6'1\"", "5'2\""], "x": [1, 2, 3]}),
+        ('said,x\n"well, ""no""",1\na  b,2\n', {"said": ['well, "no"', "a  b"], "x": [1, 2]}),
+        ("g,x,y\na,+5,.5\nb,-Inf,5.\n", {"g": ["a", "b"], "x": [5, -np.inf], "y": [0.5, 5]}),
         ("loss,x\ntotal,1\npartial,2\ntotal,3\n", {"loss": ["total", "partial", "total"], "x": [1, 2, 3]}),
     ],
 )
@@ -146,7 +150,7 @@ def test_na_among_labels_is_a_label(read, repeats):
 
 
 def test_three_decimals_throughout_a_file_of_tabs_are_mentioned(read, repeats):
-    with pytest.warns(UserWarning, match="'1.793' was read as a decimal"):
+    with pytest.warns(UserWarning, match="'1.793' in row 2 was read as a decimal"):
         assert read("g\trt\n" + "a\t1.793\nb\t2.000\n" * repeats)["rt"].tail(2).tolist() == [1.793, 2]
 
 
@@ -165,7 +169,9 @@ def test_gaps_in_a_single_column_are_mentioned(read):
         ("c;5;6;7\nd;5\n", "row {row} has 4"),
         ("Total;4;6\n", "Row {row} looks like a total"),
         ('";5;6\n";7;8\nd;1;2\n', "row {row} joins several rows.*ditto"),
-        ('"c;5;6\nd;7;8\n', "quotation mark"),
+        ('";";6\nd;1;2\n', "row {row} joins several rows or cells"),
+        ('"c;5;6\nd;7;8\n', "row {row} is never closed"),
+        ('c;5;"6\nd;7;8\n', "row {row} is never closed"),
     ],
 )
 def test_trouble_at_the_end_of_a_file(read, repeats, ending, message):
@@ -183,7 +189,7 @@ def test_trouble_at_the_end_of_a_file(read, repeats, ending, message):
         ("Ann,23,1.5\nBob,45,2.5\n", "looks like data"),
         ("g,x,y\n,cm,kg\na,1,2\nb,3,4\n", "Rows 1 to 2 all look like column names"),
         (",Before,,\ng,x,y,z\na,1,2,3\nb,3,4,5\n", "Rows 1 to 2 all look like column names"),
-        ("g,x\na,1\nb,2\nc,4\n,7\n", "looks like a total"),
+        ("g,x,y\na,1,5\nb,2,5\nc,4,5\n,7,3\n", "looks like a total"),
         ("g,x\na\0,1\n", "control characters"),
     ],
 )

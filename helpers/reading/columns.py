@@ -1,0 +1,101 @@
+"""Turn columns of text into numbers, where they can only be read one way."""
+
+import re
+from collections import Counter
+from itertools import filterfalse
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from helpers.reading.grid import EMPTY, MISSING, NUMERAL, OTHER_MARK, SPACERS, TRUTH, Grid, is_numeric
+
+CODE = re.compile(r"0\d+|\d{16,}|\d+E\d+")
+
+
+class Column:
+    """The `kept` rows of a column. If it is mostly numbers, `examples` has one of each shape, by its row."""
+
+    def __init__(self, grid: Grid, position: int, kept: np.ndarray, name: str) -> None:
+        self.name, self.kept, self.cells = name, kept, grid.columns[position]
+        self.kinds = grid.kinds[:, position][kept]
+        self.is_present = kept & (grid.kinds[:, position] > MISSING)
+        self.examples: dict[str, int] = {}
+        if is_numeric(self.kinds):
+            is_repeat = pd.Index(grid.shapes[:, position] * self.is_present).duplicated()
+            rows = np.flatnonzero(self.is_present & ~is_repeat)
+            self.examples = dict(zip(self.cells.take(rows).to_pylist(), rows, strict=True))
+        self.signs = {sign for sign in f".,−{SPACERS}" if sign in "".join(self.examples)}
+        self.marks = [
+            mark for mark in ".," if self.examples and all(map(NUMERAL[mark].fullmatch, self.examples))
+        ]
+
+    def locate(self, example: str) -> str:
+        return f"{example!r} in row {self.examples[example]}"
+
+    def numbers(self, decimal: str) -> np.ndarray:
+        cells = self.cells.filter(self.is_present)
+        for sign in sorted(self.signs - {decimal}):
+            cells = pc.replace_substring(cells, sign, "-" if sign == "−" else "")
+        if decimal == ",":
+            cells = pc.replace_substring(cells, ",", ".")
+        numbers = np.full(len(self.kinds), np.nan)
+        numbers[self.kinds > MISSING] = cells.cast(pa.float64())
+        return numbers
+
+    def convert(self, decimal: str, notes: list[str]) -> "pd.Series[Any]":
+        if self.examples and decimal not in self.marks:
+            odd = next(filterfalse(NUMERAL[decimal].fullmatch, self.examples))
+            advice = "If the others are numbers, replace it with a number or a missing value."
+            if self.marks:
+                advice = f"If these are numbers, pass decimal={self.marks[0]!r}."
+            notes.append(f"Column {self.name!r} is kept as text, with {self.locate(odd)}. {advice}")
+        elif not {".", ","} & self.signs and (code := next(filter(CODE.fullmatch, self.examples), None)):
+            notes.append(
+                f"Column {self.name!r} is kept as text, with {self.locate(code)}, which is like a code."
+            )
+        elif self.examples or self.kinds.max() <= MISSING:
+            return whole_if_possible(pd.Series(self.numbers(decimal), copy=False))
+        text = pd.Series(self.cells.filter(self.kept), dtype="str")
+        if self.kinds.max() == TRUTH:
+            truths = text.str.lower().eq("true")
+            return truths.astype("boolean").where(self.kinds == TRUTH) if self.kinds.min() < TRUTH else truths
+        if MISSING in self.kinds and not self.examples:
+            marker = text[np.argmax(self.kinds == MISSING)]
+            notes.append(f"In {self.name!r}, {marker!r} counts as a label. If it means missing, replace it.")
+        return text.mask(self.kinds == EMPTY) if EMPTY in self.kinds else text
+
+
+def decimal_mark(columns: list[Column], separator: str, notes: list[str]) -> str | None:
+    """One file has one decimal mark: that of the columns which can be read in one way only."""
+    votes = Counter(column.marks[0] for column in columns if len(column.marks) == 1)
+    marked = [(column, sign) for column in columns if column.marks for sign in ".," if sign in column.signs]
+    if separator == "," and list(votes) == [","]:
+        notes.append("Cells like 1,3 were read as decimals. If they are lists of answers, pass decimal='.'.")
+    elif separator == "," and any(sign == "." for _, sign in marked):
+        return "."
+    if votes:
+        return max(",." if separator == ";" else ".,", key=votes.__getitem__)
+    for column, sign in marked:
+        example = f"In column {column.name!r}, {column.locate(next(x for x in column.examples if sign in x))}"
+        remedy = f"If its mark separates thousands, pass decimal={OTHER_MARK[sign]!r}."
+        # Laboratory software writes tabs and three decimals throughout, so that is not refused.
+        if separator == ";" or not all("." in cell for cell in column.examples):
+            raise ValueError(f"{example} is ambiguous. If it is a decimal, pass decimal={sign!r}. {remedy}")
+        notes.append(f"{example} was read as a decimal. {remedy}")
+    return None
+
+
+def read_cells(name: str, cells: list[str], decimal: str | None) -> "pd.Series[Any]":
+    """These cells, with the type that they would have as a column of a file."""
+    grid = Grid([pa.chunked_array([["", *cells]], pa.large_string())])
+    column = Column(grid, 0, np.arange(len(cells) + 1) > 0, name)
+    return column.convert(decimal or decimal_mark([column], ",", []) or ".", [])
+
+
+def whole_if_possible(numbers: "pd.Series[Any]") -> "pd.Series[Any]":
+    if numbers.dtype.kind == "f" and (numbers == np.floor(numbers)).all() and numbers.abs().max() < 2**53:
+        return numbers.astype("int64")
+    return numbers
