@@ -80,8 +80,8 @@ def without_padding(data: bytes, separator: str, quotes: bool | None) -> bytes:
 def choose_separator(data: bytes, quotes: bool | None, may_use_spaces: bool) -> tuple[str, int]:
     """The separator that gives most rows one width, and that width. Of equals, the one rarest in a cell."""
     opening = b"".join(islice(io.BytesIO(data), 100))
-    first, *others = opening.decode().strip().split("\n")
-    if not set(first) & set("\t;|,") and all(NUMERAL[","].fullmatch(line.strip() or "0") for line in others):
+    first, *others = [line for line in opening.decode().split("\n") if line.strip()] or [""]
+    if not set(first) & set("\t;|,") and all(NUMERAL[","].fullmatch(line.strip()) for line in others):
         return ";" if "," in "".join(others) else ",", 1  # One column, perhaps with decimal commas.
     best, most_rows = (",", 1), 0.0
     for separator in "\t;|," + " " * may_use_spaces:
