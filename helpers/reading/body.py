@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from helpers.reading.columns import Column, decimal_mark
-from helpers.reading.grid import Grid
+from helpers.reading.grid import NUMBER, Grid
 from helpers.reading.header import Header, find_header
 from helpers.reading.source import Source
 from helpers.reading.summaries import find_footer, find_totals
@@ -17,12 +17,13 @@ def build_table(grid: Grid, source: Source) -> pd.DataFrame:
         raise ValueError(f"skip_rows names row {skipped[-1]}, but the last row is {end}.")
     kept = grid.is_filled.copy()
     kept[: header.last_row + 1] = kept[skipped] = False
+    if source.skip_rows != [] and len(header.names) > 1 and NUMBER not in grid.kinds[header.rows[-1]]:
+        # Files that were pasted together repeat their names.
+        alike = np.flatnonzero((grid.shapes == grid.shapes[header.rows[-1]]).all(axis=1)).tolist()
+        kept[[row for row in alike if grid.row(row) == grid.row(header.rows[-1])]] = False
     if not kept.any():
         raise ValueError("There are no data below the column names.")
     if source.skip_rows != []:
-        if len(header.names) > 1:  # Files that were pasted together repeat their names.
-            alike = np.flatnonzero((grid.shapes == grid.shapes[header.rows[-1]]).all(axis=1)).tolist()
-            kept[[row for row in alike if grid.row(row) == grid.row(header.rows[-1])]] = False
         kept[find_footer(grid, kept)] = False
     check_lengths(grid, header, kept, source)
     names = name_columns(grid, header, kept, source)

@@ -20,11 +20,11 @@ def find_footer(grid: Grid, kept: np.ndarray) -> np.ndarray:
     fits = (kinds[:, None] == upper).any(axis=1) | (kinds == MISSING)  # Its column has more of its kind.
     n_filled, n_fitting = (kinds > EMPTY).sum(axis=1), (fits & (kinds > EMPTY)).sum(axis=1)
     lacks_label = ~fits[:, first] & ((kinds[:, first] == EMPTY) | (kinds[:, first] >= NOTE))
-    is_apart, is_short = ~grid.is_filled[rows - 1], grid.lengths[rows] < grid.lengths[rows[:1]]
+    is_apart, is_short = ~grid.is_filled[rows - 1], grid.lengths[rows] < grid.lengths[rows[0]]
     is_note = (width > 1) & (is_short | (is_apart & (n_filled == 1)) | (~fits[:, first] & (n_fitting == 0)))
     has_numbers = (kinds[:, is_numeric(upper)] == NUMBER).any(axis=1)
     opens = np.where(has_numbers, is_apart & lacks_label, is_note)
-    last_observation = rows[(n_fitting > width / 2) & ~lacks_label].max(initial=0)
+    last_observation = rows[(n_fitting > width / 2) & ~lacks_label].max(initial=rows[0])
     return rows[np.cumsum(opens & (rows > last_observation)) > 0]
 
 

@@ -95,6 +95,10 @@ def test_a_heading_reaches_over_merged_cells(read):
     assert list(table) == ["id", "Before a", "Before b", "After a", "After b"]
 
 
+def test_a_row_of_numbers_that_repeats_the_header_is_data(read):
+    assert read("1,2\n1,2\n3,4\n", header_row=1)["1"].tolist() == [1, 3]
+
+
 def test_a_long_answer_in_the_last_row_is_no_note(read):
     assert len(read("comment,group\nok,a\nno,b\nok,b\nI did not like it at all,a\n")) == 4
 
