@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 from scipy.special import gammaln
@@ -28,12 +29,12 @@ def judge_everyone(trials: Trials, block: int | None, level: float, rounds: list
     score = trials.scores
     blur = tails.blur_of(trials.value.distinct, trials.scale, centred=False)
     verdicts, rng = np.zeros((len(score), 5)), np.random.default_rng(seed)
-    for count in rounds:
+    for tried, count in pairwise([0, *rounds]):
         near_floor = corrections.needs_another_round(2 * verdicts[:, :2].min(axis=1), count // 10 or 1)
         jobs = [
             (people, scheme_for)
             for alike, scheme_for, n_arrangements in shufflers
-            if count == rounds[0] or n_arrangements > rounds[rounds.index(count) - 1]
+            if n_arrangements > tried  # Otherwise the last round listed them all.
             for people in pages(alike[near_floor[alike]], MOST_NULL_CELLS // min(count, n_arrangements))
         ]
         for people, scheme_for in with_progress(jobs, len(jobs)):
