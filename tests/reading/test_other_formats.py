@@ -1,6 +1,7 @@
 """Workbooks, Stata and SPSS."""
 
 import zipfile
+from datetime import date, datetime, time
 
 import numpy as np
 import openpyxl
@@ -61,6 +62,12 @@ def test_numbers_stored_as_text_and_dates(tmp_path):
     rows = [["day", "x"], [pd.Timestamp("1901-03-31").date(), "12"], [pd.Timestamp("1901-04-01").date(), 2.5]]
     table = read_table(save_xlsx(tmp_path / "t.xlsx", data=rows))
     assert table.to_dict("list") == {"day": ["1901-03-31", "1901-04-01"], "x": [12, 2.5]}
+
+
+def test_dates_before_1900(tmp_path):
+    moments = [date(1851, 3, 30), datetime(1666, 9, 2, 1, 30), date(1901, 3, 31), time(7, 30)]
+    table = read_table(save_xlsx(tmp_path / "t.xlsx", data=[["day", "x"], *([day, -5] for day in moments)]))
+    assert table.to_dict("list") == {"day": list(map(str, moments)), "x": [-5] * 4}
 
 
 def test_a_typed_decimal_comma_does_not_turn_real_decimals_into_thousands(tmp_path):
