@@ -1,5 +1,6 @@
 """Whether the rows have the design that the settings claim. Those that lack their match are left out."""
 
+import re
 from dataclasses import replace
 
 import pandas as pd
@@ -8,6 +9,8 @@ from helpers.stats.results.wording import listing
 from helpers.template.doubts import with_condition
 from helpers.template.ledger import Ledger
 
+WHO = "id|subj|subject|participant|respondent|person|patient|pair|family|household"
+IDENTIFIER = re.compile(rf"(?i)({WHO})([ _.]?(id|no|nr|number|code))?")
 MOST_GROUPS = 50
 FEWEST_TRIALS = 6  # With fewer, nobody's p could reach 0.05.
 
@@ -15,6 +18,8 @@ FEWEST_TRIALS = 6  # With fewer, nobody's p could reach 0.05.
 def fit_to_design(rows: Ledger) -> None:
     study = rows.study
     check_groups(rows)
+    if not study.independent and not study.columns("pair", "cluster", "participant", "count"):
+        refuse_repeated_people(rows)
     if study.pair:
         complete_pairs(rows)
     if study.participant:
@@ -49,6 +54,21 @@ def check_groups(rows: Ledger) -> None:
             )
     if study.question == "table" and not study.count and data[study.by].is_unique:
         raise ValueError(f"Each {study.by} has one row. For a grid of counts, list its columns in value.")
+
+
+def refuse_repeated_people(rows: Ledger) -> None:
+    study, data = rows.study, rows.data
+    for name in filter(IDENTIFIER.fullmatch, data.columns.drop(study.columns(), errors="ignore")):
+        if 2 < data[name].nunique() < data[name].count() and study.question != "trend":
+            crosses_groups = any(data.groupby(name)[factor].nunique().max() > 1 for factor in study.factors)
+            setting = "pair" if crosses_groups and not study.columns("adjust", "stratum") else "cluster"
+            remedy = f"write `{setting}={name!r}`"
+            if study.counts_labels or study.question == "correlation":
+                remedy = f"ask the question 'difference' or 'line', with {name!r} in pair or cluster"
+            raise ValueError(
+                f"Several rows have the same {name!r}. If they belong together, {remedy}; if they do not, "
+                "write `independent=True`."
+            )
 
 
 def filled_cells(rows: Ledger) -> None:

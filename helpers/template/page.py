@@ -7,7 +7,7 @@ the file afresh, and its one output is either their report or what is wrong with
 import re
 import warnings
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from inspect import signature
 from linecache import getlines
 from os import PathLike
@@ -28,12 +28,10 @@ from helpers.stats.results.wording import listing, number
 from helpers.template.figures import draw
 from helpers.template.questions import analyse
 from helpers.template.saving import saved, script, write_folder
-from helpers.template.study import DESIGN, Study
+from helpers.template.study import Study
 from helpers.template.tidying import overview, prepare
 
 READING = list(signature(read_table).parameters)[1:]
-WHO = "id|subj|subject|participant|respondent|person|patient|pair|family|household"
-IDENTIFIER = re.compile(rf"(?i)({WHO})([ _.]?(id|no|nr|number|code))?")
 CODE = re.compile(r"`(keep=.+?['\"]|[^`]+)`")  # A condition may hold backticks of its own.
 SCREEN_DPI = 100
 MOST_CODES = 12
@@ -108,7 +106,8 @@ def fill(page: Page, file: Any, save: Any, seed: int, settings: dict[str, Any]) 
         page.shown += page.about_the_file(is_open=True) + page.boxes()
         return
 
-    analysis = analyse(prepare(table, study), seed=seed)
+    # A learner who has not said that the rows are independent is asked, if the table suggests otherwise.
+    analysis = analyse(prepare(table, replace(study, independent=settings.get("independent"))), seed=seed)
     page.notes += reminders(table, study)
     use_course_style()
     figure = draw(analysis).figure.figure
@@ -154,22 +153,11 @@ def read(page: Page, file: Any, options: dict[str, Any]) -> pd.DataFrame:
 
 def reminders(table: pd.DataFrame, study: Study) -> Iterator[str]:
     """What only the learner can know."""
-    is_wide = study.is_wide and not study.counts_labels
-    if is_wide and "value" not in (study.names or {}):
+    if study.is_wide and not study.counts_labels and "value" not in (study.names or {}):
         yield "Say what the columns measure, as in `names={'value': 'anxiety (points)'}`."
     for name in table.select_dtypes("number").columns.intersection(study.columns("adjust")):
         if 2 < table[name].nunique() <= MOST_CODES and study.question != "trend" and not study.stratum:
             yield f"Column {name!r} was taken as a quantity. If its numbers name groups, move it to stratum."
-    if study.columns(*DESIGN) or study.question == "trend":
-        return
-    if is_wide:
-        yield "The columns were treated as unmatched. If each row is one person or place, add `pair='row'`."
-    for name in filter(IDENTIFIER.fullmatch, table.columns.drop(study.columns(), errors="ignore")):
-        if not is_wide and 1 < table[name].nunique() < table[name].count():
-            yield (
-                f"The rows were treated as independent, but column {name!r} repeats. If rows that share its "
-                "value belong together, name it in pair or in cluster."
-            )
 
 
 def as_html(table: pd.DataFrame) -> str:

@@ -57,6 +57,11 @@ def lengthen(rows: Ledger, kept: "pd.Series[bool]") -> "pd.Series[bool]":
     elif study.question == "difference":
         rows.study = replace(study, levels=study.levels or columns)
     if not study.columns("pair", "cluster", "participant") and study.question != "table":
+        if not study.independent:
+            raise ValueError(
+                "If each row is one person or place, write `pair='row'`; if the columns are separate groups "
+                "that only stand side by side, write `independent=True`."
+            )
         rows.changes.append("The columns were treated as unmatched groups.")
         rows.study = replace(rows.study, cases=study.cases or "values")
         is_below_the_end = table[columns].bfill().isna().to_numpy().ravel("F")

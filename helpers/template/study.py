@@ -55,6 +55,7 @@ class Study:
     pair: Any = None
     stratum: Any = None
     cluster: Any = None
+    independent: Any = True
     participant: Any = None
     baseline: Any = None
     participant_group: Any = None

@@ -105,16 +105,29 @@ def test_a_mistake_is_all_that_is_shown_and_nothing_is_saved(shown, file, settin
     assert message in text.splitlines()[0] and "FIGURE" not in text and not Path("out").exists()
 
 
-def test_a_repeated_identifier_is_pointed_out(shown):
-    Path("wages.csv").write_text("id,sex,wage\n1,F,1\n1,F,2\n2,F,6\n3,M,4\n4,M,5\n4,M,12\n")
-    assert "column 'id' repeats" in shown("wages.csv", **DIFFERENCE)
-    assert "repeats" not in shown("wages.csv", cluster="id", **DIFFERENCE)
+@pytest.mark.parametrize(
+    ("ids", "remedy"), [([1, 1, 2, 3, 4, 4], {"cluster": "id"}), ([1, 2, 3, 1, 2, 3], {"pair": "id"})]
+)
+def test_a_repeated_identifier_stops_the_report_until_it_is_explained(shown, ids, remedy):
+    pd.DataFrame({"id": ids, "sex": list("FFFMMM"), "wage": [1, 2, 6, 4, 5, 12]}).to_csv("w.csv", index=False)
+    text = shown("w.csv", **DIFFERENCE)
+    assert "FIGURE" not in text and f"`{next(iter(remedy))}='id'`" in text and "`independent=True`" in text
+    for settings in (remedy, {"independent": True}):
+        assert "FIGURE" in shown("w.csv", **settings, **DIFFERENCE)
 
 
-def test_columns_that_may_be_pairs_are_pointed_out(shown):
+def test_an_identifier_that_repeats_only_among_rows_left_out_is_no_obstacle(shown):
+    Path("w.csv").write_text("id,sex,wage\n1,F,1\n1,F,20\n2,F,6\n3,M,4\n4,M,5\n")
+    assert "FIGURE" in shown("w.csv", keep="wage < 10", **DIFFERENCE)
+
+
+def test_columns_that_may_be_pairs_stop_the_report(shown):
     Path("wide.csv").write_text("before,after\n1,2\n4,6\n7,8\n9,12\n")
     settings = {"question": "difference", "value": ["after", "before"]}
-    assert "unmatched. If each row is one person or place, add `pair='row'`" in shown("wide.csv", **settings)
+    assert "No report. If each row is one person or place, write `pair='row'`" in shown(
+        "wide.csv", **settings
+    )
+    assert "unmatched" in shown("wide.csv", independent=True, **settings)
     assert "Say what the columns measure" in shown("wide.csv", pair="row", **settings)
     text = shown("wide.csv", pair="row", names={"value": "score"}, **settings)
     assert "unmatched" not in text and "Say what" not in text and "Over the 4 pairs" in text
