@@ -26,6 +26,7 @@ def read_table(
     skip_rows: int | Iterable[int] | None = None,
     encoding: str | None = None,
     decimal: str | None = None,
+    separator: str | None = None,
     quotes: bool | None = None,
 ) -> pd.DataFrame:
     """Read a CSV, TSV or text table, an Excel or ODS workbook, or a Stata or SPSS file.
@@ -33,22 +34,23 @@ def read_table(
     `sheet` is a sheet's name, or its position counted from 0. `header_row` holds the column names;
     the names in a list of rows are joined by spaces. `skip_rows` are left out, and an empty list
     keeps even totals and notes. Rows count from 1, as in a spreadsheet. `encoding` is a name such as
-    "cp1250", `decimal` is "." or ",", and `quotes=False` makes a lone " a ditto mark. A file that
-    could be read in two ways raises a ValueError that names the option to pass.
+    "cp1250", and `decimal` is "." or ",". `separator` stands between cells, and `quotes` says whether
+    quotation marks enclose them. What you leave out is worked out from the file, and a file that could
+    be read in two ways raises a ValueError that names the option to pass.
 
     The table's `.attrs` hold its "sheet", its "decimal" mark, the rows "set_aside" and the "notes".
     """
     rows = row_numbers("header_row", header_row), row_numbers("skip_rows", skip_rows)
-    source = Source(Path(path).expanduser(), *rows, encoding, decimal)
+    source = Source(Path(path).expanduser(), *rows, encoding, decimal, separator, quotes)
     try:
         if source.data.startswith(SIGNATURES):  # Many programs call their text files .xls.
             table = build_table(read_workbook(source, sheet), source)
         elif sheet != 0:
             raise ValueError("Only Excel and ODS workbooks have sheets. Leave out sheet.")
-        elif {".dta", ".sav", ".zsav"} & source.suffixes:
+        elif source.suffix in (".dta", ".sav", ".zsav"):
             table = read_labelled(source)
         else:
-            table = build_table(read_text(source, quotes), source)
+            table = build_table(read_text(source), source)
     except ValueError as error:
         raise ValueError(f"{source.name}: {error}") from None
     for note in source.notes:

@@ -3,14 +3,19 @@
 import numpy as np
 import pandas as pd
 
-from helpers.reading.columns import Column, decimal_mark
-from helpers.reading.grid import NUMBER, Grid
+from helpers.reading.columns import convert_columns
+from helpers.reading.grid import DITTO, NUMBER, Grid
 from helpers.reading.header import Header, find_header
 from helpers.reading.source import Source
 from helpers.reading.summaries import find_footer, find_totals
 
 
 def build_table(grid: Grid, source: Source) -> pd.DataFrame:
+    if not source.quotes and DITTO in grid.kinds:
+        grid = grid.with_dittos_filled()
+        source.notes.append(
+            "Each ditto mark was read as the cell above. To keep the marks, pass quotes=True."
+        )
     header = find_header(grid, source)
     skipped, end = source.skip_rows or [], np.flatnonzero(grid.is_filled)[-1]
     if max(skipped, default=0) > end:
@@ -27,16 +32,15 @@ def build_table(grid: Grid, source: Source) -> pd.DataFrame:
         kept[find_footer(grid, kept)] = False
     check_lengths(grid, header, kept, source)
     names = name_columns(grid, header, kept, source)
-    columns = [Column(grid, position, kept, name) for name, position in names.items()]
-    source.decimal = source.decimal or decimal_mark(columns, grid.separator, source.notes)
-    if source.skip_rows != [] and (totals := find_totals(grid, columns, kept, source)):
+    table, decimal, notes = convert_columns(grid, names, kept, source.decimal)
+    if source.skip_rows != [] and (totals := find_totals(grid, table, kept, source)):
         kept[totals] = False
-        columns = [Column(grid, position, kept, name) for name, position in names.items()]
+        table, decimal, notes = convert_columns(grid, names, kept, source.decimal)
     report_rows(grid, header, kept, source)
-    if len(columns) == 1 and (gaps := (~grid.is_filled[header.last_row + 1 : end]).sum()):
-        source.notes.append(f"Empty rows were left out ({gaps}). In one column they may be missing values.")
-    table = {column.name: column.convert(source.decimal or ".", source.notes) for column in columns}
-    return pd.DataFrame(table, copy=len(table) > 50)  # pandas complains of a table in a hundred pieces.
+    if len(names) == 1 and (gaps := (~grid.is_filled[header.last_row + 1 : end]).sum()):
+        notes.append(f"Empty rows were left out ({gaps}). In one column they may be missing values.")
+    source.decimal, source.notes = decimal, source.notes + notes
+    return table
 
 
 def check_lengths(grid: Grid, header: Header, kept: np.ndarray, source: Source) -> None:
@@ -65,7 +69,7 @@ def check_lengths(grid: Grid, header: Header, kept: np.ndarray, source: Source) 
 def name_columns(grid: Grid, header: Header, kept: np.ndarray, source: Source) -> dict[str, int]:
     names: dict[str, int] = {}
     for column, name in enumerate(header.names + [""] * (len(grid.columns) - len(header.names))):
-        if name in names:
+        while name in names:
             source.notes.append(f"Two columns are called {name!r}, so one is now '{name}_{column + 1}'.")
             name += f"_{column + 1}"
         if name or grid.kinds[:, column][kept].any():

@@ -48,14 +48,12 @@ class Column:
     def convert(self, decimal: str, notes: list[str]) -> "pd.Series[Any]":
         if self.examples and decimal not in self.marks:
             odd = next(filterfalse(NUMERAL[decimal].fullmatch, self.examples))
-            advice = "If the others are numbers, replace it with a number or a missing value."
+            advice = "A unit, a sign or a word keeps it from being a number."
             if self.marks:
                 advice = f"If these are numbers, pass decimal={self.marks[0]!r}."
             notes.append(f"Column {self.name!r} is kept as text, with {self.locate(odd)}. {advice}")
         elif not {".", ","} & self.signs and (code := next(filter(CODE.fullmatch, self.examples), None)):
-            notes.append(
-                f"Column {self.name!r} is kept as text, with {self.locate(code)}, which is like a code."
-            )
+            notes.append(f"Column {self.name!r} is kept as text, with {self.locate(code)}, as a code.")
         elif self.examples or self.kinds.max() <= MISSING:
             return whole_if_possible(pd.Series(self.numbers(decimal), copy=False))
         text = pd.Series(self.cells.filter(self.kept), dtype="str")
@@ -70,15 +68,20 @@ class Column:
 
 def decimal_mark(columns: list[Column], separator: str, notes: list[str]) -> str | None:
     """One file has one decimal mark: that of the columns which can be read in one way only."""
-    votes = Counter(column.marks[0] for column in columns if len(column.marks) == 1)
     marked = [(column, sign) for column in columns if column.marks for sign in ".," if sign in column.signs]
-    if separator == "," and list(votes) == [","]:
+    unclear = [(column, sign) for column, sign in marked if len(column.marks) == 2]
+    votes = Counter(column.marks[0] for column in columns if len(column.marks) == 1)
+    listed = re.compile(r"[1-9](\.[1-9])?" if separator == ";" else "[1-9](,[1-9])?")
+    clear = [cell for column, _ in marked if len(column.marks) == 1 for cell in column.examples]
+    if unclear and clear and all(map(listed.fullmatch, clear)):
+        votes.clear()  # Lists of answers like 1,3 and sections like 1.3 settle nothing.
+    elif separator == "," and list(votes) == [","]:
         notes.append("Cells like 1,3 were read as decimals. If they are lists of answers, pass decimal='.'.")
     elif separator == "," and any(sign == "." for _, sign in marked):
         return "."
     if votes:
         return max(",." if separator == ";" else ".,", key=votes.__getitem__)
-    for column, sign in marked:
+    for column, sign in unclear:
         example = f"In column {column.name!r}, {column.locate(next(x for x in column.examples if sign in x))}"
         remedy = f"If its mark separates thousands, pass decimal={OTHER_MARK[sign]!r}."
         # Laboratory software writes tabs and three decimals throughout, so that is not refused.
@@ -88,11 +91,21 @@ def decimal_mark(columns: list[Column], separator: str, notes: list[str]) -> str
     return None
 
 
+def convert_columns(
+    grid: Grid, names: dict[str, int], kept: np.ndarray, decimal: str | None
+) -> tuple[pd.DataFrame, str | None, list[str]]:
+    """The table, its decimal mark, and what must be said of it."""
+    notes: list[str] = []
+    columns = [Column(grid, position, kept, name) for name, position in names.items()]
+    decimal = decimal or decimal_mark(columns, grid.separator, notes)
+    table = {column.name: column.convert(decimal or ".", notes) for column in columns}
+    return pd.DataFrame(table, copy=len(table) > 50), decimal, notes  # pandas dislikes a hundred pieces.
+
+
 def read_cells(name: str, cells: list[str], decimal: str | None) -> "pd.Series[Any]":
     """These cells, with the type that they would have as a column of a file."""
     grid = Grid([pa.chunked_array([["", *cells]], pa.large_string())])
-    column = Column(grid, 0, np.arange(len(cells) + 1) > 0, name)
-    return column.convert(decimal or decimal_mark([column], ",", []) or ".", [])
+    return convert_columns(grid, {name: 0}, np.arange(len(cells) + 1) > 0, decimal)[0][name]
 
 
 def whole_if_possible(numbers: "pd.Series[Any]") -> "pd.Series[Any]":

@@ -18,17 +18,18 @@ NUMERAL = {
     for mark, other in OTHER_MARK.items()
 }
 # The kinds are in order: those above MISSING hold something, and those from WORDS on have letters.
-EMPTY, MISSING, TRUTH, NUMBER, SIGNS, WORDS, NOTE, SUMMARY, MEAN, TOTAL = range(10)
+EMPTY, MISSING, TRUTH, NUMBER, DITTO, SIGNS, WORDS, NOTE, SUMMARY, MEAN, TOTAL = range(11)
 PATTERNS = {
     EMPTY: "",
     # A dash or "none" may mean zero, so they are not listed. Stata writes .a to .z.
     MISSING: r"NA|na|N/A|n/a|NaN|nan|NULL|null|\.[a-z]?|#(N/A|NAME\?|(DIV/0|NULL|NUM|REF|VALUE)!)",
     TRUTH: "(?i:true|false)",
     NUMBER: rf"[£$€<>]? ?({NUMERAL['.'].pattern}|{NUMERAL[','].pattern})([{SPACERS}]?[%€]| \w{{1,3}})?",
-    TOTAL: r"(?i:(grand |sub-?)?totals?( \S+){0,2}|sum(me)?|totale|totaal|(ins)?gesamt|i alt)[.:]?",
-    MEAN: "(?i:mean|average):?",
+    TOTAL: r"(?i:(\S+ ){0,3}(sub-?)?total[se]?(\W+\w+){0,4}|sum(m[ae])?|totaal|(ins)?gesamt|i alt)[.:)]?",
+    MEAN: r"(?i:(mean|average)( \w+)?):?",
     SUMMARY: r"(?i:avg|median|s\.?d|sem?|std|st(andar)?d?\.? ?dev\w*|min(imum)?|max(imum)?|n|count)\.?:?",
     NOTE: r"(?is:(notes?|sources?)\b.+|https?:.+|[*†#©].+|[-_=`]{3,}|(\S+ ){4,}.+)",
+    DITTO: "[\"”〃]|''",
     SIGNS: r"\PL+",
 }
 ALL_ONES = bytes.maketrans(b"23456789", b"11111111")
@@ -52,6 +53,10 @@ class Grid:
         self.columns = list(map(pc.utf8_trim_whitespace, columns)) if is_padded else columns
         self.is_filled, self.separator = self.kinds.any(axis=1), separator
         self.lengths = np.full(len(self.kinds), len(columns)) if lengths is None else lengths
+
+    def with_dittos_filled(self) -> "Grid":
+        filled = [pc.if_else(self.kinds[:, c] == DITTO, None, cells) for c, cells in enumerate(self.columns)]
+        return Grid(list(map(pc.fill_null_forward, filled)), self.separator, self.lengths)
 
     def row(self, number: int) -> list[str]:
         return [column[number].as_py() for column in self.columns[: self.lengths[number]]]

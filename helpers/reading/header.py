@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from helpers.reading.grid import EMPTY, MISSING, NUMBER, WORDS, Grid, is_numeric
+from helpers.reading.grid import EMPTY, MISSING, NUMBER, SIGNS, WORDS, Grid, is_numeric
 from helpers.reading.source import Source
 
 OPENING_ROWS = 1000
@@ -37,16 +37,14 @@ def find_header(grid: Grid, source: Source) -> Header:
         headings = headings[:level] + cells[level:]  # A heading reaches right, over the names beneath it.
         names.append(" ".join(" ".join(headings).split()))
     last_row = max([*named, codes])
-    if names and has_row_names(grid, rows[rows > last_row][:OPENING_ROWS], len(names), source):
+    below = rows[rows > last_row][:OPENING_ROWS]
+    lengths, may_be_r = set(grid.lengths[below]), grid.separator != "," or source.data.startswith(b'"')
+    if names and may_be_r and lengths == {len(names) + 1} and grid.kinds[below, len(names)].all():
         names.insert(0, "")
+        source.notes.append("One name is missing, so the first column was taken to hold R's row names.")
+    elif lengths == {len(names) - 1} and names[0] == "#":
+        del names[0]  # NumPy writes the names as a comment.
     return Header(names, named, last_row)
-
-
-def has_row_names(grid: Grid, rows: np.ndarray, n_names: int, source: Source) -> bool:
-    """R writes no name, not even an empty one, above its row names."""
-    is_one_short = set(grid.lengths[rows]) == {n_names + 1} and grid.kinds[rows, n_names].any()
-    may_be_r = grid.separator != "," or source.data.startswith(b'"')
-    return is_one_short and may_be_r and len(grid.columns[0].take(rows).unique()) == len(rows)
 
 
 def guess_header(grid: Grid, rows: np.ndarray, source: Source) -> int:
@@ -59,6 +57,13 @@ def guess_header(grid: Grid, rows: np.ndarray, source: Source) -> int:
     full = kinds[top + 1 :][counts[top + 1 :] > width * 2 / 3]
     numeric = is_numeric(full[min(len(full) // 2, 20) :][:50])
     is_wordy = 2 * (kinds[:, numeric] >= WORDS).sum(axis=1) > (kinds[:, numeric] > MISSING).sum(axis=1)
+    left = kinds[top:].any(axis=0).argmax()
+    if (kinds[top + 1 :, left] == EMPTY).tolist() == [True] + [False] * (
+        len(rows) - top - 2
+    ) and top + 2 < len(rows):
+        # Only the row beneath has no label. It may hold units, or years under headings that span them.
+        has_spans = len(set(grid.filled(rows[top]))) < kinds[top + 1 :].any(axis=0).sum()
+        is_wordy[top + 1] |= has_spans or SIGNS in kinds[top + 1, numeric] and NUMBER not in kinds[top + 1]
     is_apart = np.diff(rows, prepend=0) > 1
 
     nearby = range(top + 1, min(top + 11, (top + len(rows) + 3) // 2, len(rows) - 1))
@@ -68,7 +73,6 @@ def guess_header(grid: Grid, rows: np.ndarray, source: Source) -> int:
         if follows_comments or (is_apart[i] and counts[i] > counts[:i].max()):
             return guess_header(grid, rows[i:], source)
     header = int(rows[top])
-    left = kinds[top:].any(axis=0).argmax()
     has_headings = header - 1 in rows and kinds[top - 1, left + 1 :].any()
     first = header - int(has_headings and not grid.row(header - 1)[left].endswith(":"))
     last = rows[wordy[-1]] if any(i == top + 1 or is_apart[i] for i in wordy) else header

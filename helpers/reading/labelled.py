@@ -12,7 +12,7 @@ from helpers.reading.source import Source
 def read_labelled(source: Source) -> pd.DataFrame:
     if source.header_rows is not None or source.skip_rows:
         raise ValueError("Stata and SPSS files hold only names and data. Leave out header_row and skip_rows.")
-    is_stata = ".dta" in source.suffixes
+    is_stata = source.suffix == ".dta"
     # Old Stata files do not name their encoding. Latin-1 hands over their bytes unchanged.
     read, encoding = (
         (pyreadstat.read_dta, "iso-8859-1") if is_stata else (pyreadstat.read_sav, source.encoding)
@@ -23,13 +23,18 @@ def read_labelled(source: Source) -> pd.DataFrame:
         raise ValueError(f"The file is damaged or of another kind ({error}). Save it again.") from None
 
     def decoded(texts: list[str]) -> list[str | None]:
-        if is_stata and not (joined := "\t\n".join(texts)).isascii():
+        if is_stata and "\x7f" < max(joined := "\t\n".join(texts), default="") <= "\xff":
             texts = source.decode(joined.encode("latin-1")).split("\t\n")
         return [text.strip() or None for text in texts]
 
     for name, key in zip(names := decoded(list(table.columns)), table.columns, strict=True):
         column, given = table[key], details.variable_value_labels.get(key, {})
-        codes = column[column.isin(given)].drop_duplicates().sort_values().tolist()
+        codes = (
+            column[column.isin([code for code in given if given[code].strip()])]
+            .drop_duplicates()
+            .sort_values()
+            .tolist()
+        )
         labels = dict(zip(codes, decoded([given[code] for code in codes]), strict=True))
         if labels and len(labels) == column.nunique():
             table[key] = pd.Categorical(column.map(labels), pd.Series(labels).unique(), ordered=True)

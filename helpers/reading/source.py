@@ -28,6 +28,8 @@ class Source:
     skip_rows: list[int] | None
     encoding: str | None
     decimal: str | None
+    separator: str | None
+    quotes: bool | None
     sheet: str | None = None
     set_aside: dict[int, str] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
@@ -41,7 +43,9 @@ class Source:
             )
         if self.decimal not in (None, ".", ","):
             raise ValueError(f"decimal is '.' or ',', not {self.decimal!r}.")
-        self.suffixes = {suffix.lower() for suffix in self.path.suffixes}
+        if self.separator not in (None, "\t", " ", *"!#$%&*+,/:;=@^_|~"):
+            raise ValueError(f"separator is one sign, such as ';' or '\\t', not {self.separator!r}.")
+        self.suffix = Path(self.name.removesuffix(".gz").removesuffix(".bz2")).suffix.lower()
         try:
             with pa.input_stream(self.path) as file:
                 self.data: bytes = file.read(LIMIT_MB * 1_000_000 + 1)

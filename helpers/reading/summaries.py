@@ -5,9 +5,10 @@ from itertools import takewhile
 import numpy as np
 import pandas as pd
 
-from helpers.reading.columns import Column
-from helpers.reading.grid import EMPTY, MEAN, MISSING, NOTE, NUMBER, SUMMARY, TOTAL, WORDS, Grid, is_numeric
+from helpers.reading.grid import EMPTY, MEAN, MISSING, NUMBER, SUMMARY, TOTAL, WORDS, Grid, is_numeric
 from helpers.reading.source import Source
+
+MOST_SUMMARIES = 12
 
 
 def find_footer(grid: Grid, kept: np.ndarray) -> np.ndarray:
@@ -19,45 +20,59 @@ def find_footer(grid: Grid, kept: np.ndarray) -> np.ndarray:
     kinds[:, first + 1 :] = kinds[:, first + 1 :].clip(max=WORDS)  # Only a row's label is a note or summary.
     fits = (kinds[:, None] == upper).any(axis=1) | (kinds == MISSING)  # Its column has more of its kind.
     n_filled, n_fitting = (kinds > EMPTY).sum(axis=1), (fits & (kinds > EMPTY)).sum(axis=1)
-    lacks_label = ~fits[:, first] & ((kinds[:, first] == EMPTY) | (kinds[:, first] >= NOTE))
+    lacks_label = ~fits[:, first] & ((kinds[:, first] == EMPTY) | (kinds[:, first] >= SUMMARY))
     is_apart, is_short = ~grid.is_filled[rows - 1], grid.lengths[rows] < grid.lengths[rows[0]]
     is_note = (width > 1) & (is_short | (is_apart & (n_filled == 1)) | (~fits[:, first] & (n_fitting == 0)))
     has_numbers = (kinds[:, is_numeric(upper)] == NUMBER).any(axis=1)
-    opens = np.where(has_numbers, is_apart & lacks_label, is_note)
+    opens = np.where(has_numbers, is_apart & lacks_label & (rows[-1] - rows < MOST_SUMMARIES), is_note)
     last_observation = rows[(n_fitting > width / 2) & ~lacks_label].max(initial=rows[0])
     return rows[np.cumsum(opens & (rows > last_observation)) > 0]
 
 
-def find_totals(grid: Grid, columns: list[Column], kept: np.ndarray, source: Source) -> list[int]:
-    """Rows that are called a total or a mean, and are one. What is only half like that is refused."""
-    rows, decimal = np.flatnonzero(kept), source.decimal or "."
+def find_totals(grid: Grid, table: pd.DataFrame, kept: np.ndarray, source: Source) -> list[int]:
+    """Rows that are called a total or a mean, and are one. Either sign alone is refused."""
+    rows = np.flatnonzero(kept)
+    numbers = table.select_dtypes("number").set_axis(rows)
+    if numbers.empty or len(rows) < 3:
+        return []
 
     def label(row: int) -> int:
         """The kind of the row's first filled cell, unless that cell is a common one in its column."""
         column = np.argmax(grid.kinds[row] > EMPTY)
         return grid.kinds[row, column] * ((grid.shapes[:, column] == grid.shapes[row, column]).sum() == 1)
 
-    edges = [row for end in (rows[:1], rows[:1:-1]) for row in takewhile(lambda r: label(r) >= SUMMARY, end)]
-    means = [row for row in edges if label(row) == MEAN]
-    is_suspect = kept & (grid.kinds == TOTAL).any(axis=1)
-    is_suspect[rows[-1]] |= np.flatnonzero(columns[0].kinds == EMPTY).tolist() == [len(rows) - 1]
-    is_suspect[means] = True
-    suspects, numeric = np.flatnonzero(is_suspect), [column for column in columns if decimal in column.marks]
-    if not suspects.size or not numeric:
-        return []
-    aside = sorted({*suspects, *(edges if is_suspect[edges].any() else [])})
-    numbers = pd.DataFrame({column.name: column.numbers(decimal) for column in numeric}, rows)
-    stated, numbers.loc[aside] = numbers.loc[suspects].to_numpy(), np.nan
-    adds_up = np.isclose(stated, numbers.mean(), 0.005, 0.005) & np.isin(suspects, means)[:, None]
-    parts = numbers.mask(numbers == 0)
-    sections = parts.groupby(is_suspect[rows].cumsum()).sum(min_count=2).reindex(range(len(suspects) + 1))
-    for sums in [parts.sum(min_count=2), *([sections[:-1], sections[1:]] if len(suspects) > 1 else [])]:
-        adds_up |= np.isclose(stated, np.array(sums), 0.001)  # Of all rows, those above, or those below.
-    if adds_up.sum() > np.isfinite(stated).sum() / 2:
-        return aside
-    if is_suspect[edges].any() or adds_up.mean(axis=0).max() > 0.5:
-        doubt = f"Row {suspects[0]} looks like a total: {grid.filled(suspects[0])[:4]}. If it is one, pass "
+    ending = [*takewhile(lambda row: label(row) >= SUMMARY, rows[:1:-1])]
+    doubtful = [row for row in (rows[0], *ending) if label(row) >= MEAN]
+    means = [row for row in doubtful if label(row) == MEAN]
+    if table.iloc[:, 0].isna().to_numpy().argmax() == len(rows) - 1:
+        means.append(rows[-1])  # Without a label, it might be either.
+    if called := sorted({*rows[(grid.kinds == TOTAL).any(axis=1)[rows]], *means}):
+        # Try without the SD or N beside them, and then without the line or two below a closing total.
+        is_closing = called[0] in rows[-3:] and label(called[0]) == TOTAL
+        for beside in (ending, list(rows[rows > called[-1]]) if is_closing else []):
+            if are_summaries(numbers, called, means, beside).sum() > numbers.loc[called].count().sum() / 2:
+                return [*called, *beside]
+        doubtful = called if are_summaries(numbers, called, [], []).mean(axis=0).max() > 0.5 else doubtful
+    ends = numbers.iloc[[0, -1]]  # A total may go by any name, but small numbers can add up by chance.
+    is_half = np.isclose(2 * ends, numbers.sum(), 0.0005) & (ends >= 20) & (len(rows) > 4)
+    if doubtful := doubtful or list(ends.index[is_half.mean(axis=1) >= 0.5]):
+        aside = source.skipping([*doubtful, *(row for row in ending if row > min(doubtful))])
+        doubt = f"Row {doubtful[0]} looks like a total: {grid.filled(doubtful[0])[:4]}. If so, pass {aside}."
         if source.skip_rows is None:
-            raise ValueError(f"{doubt}{source.skipping(aside)}. If not, pass skip_rows=[].")
-        source.notes.append(f"{doubt}{source.skipping(aside)}.")
+            raise ValueError(f"{doubt} If not, pass skip_rows=[].")
+        source.notes.append(doubt)
     return []
+
+
+def are_summaries(
+    numbers: pd.DataFrame, called: list[int], means: list[int], beside: list[int]
+) -> np.ndarray:
+    """Which numbers in the `called` rows sum up the others: all of them, those above, or those below."""
+    stated, others = numbers.loc[called].to_numpy(), numbers.drop(index=[*called, *beside])
+    adds_up = np.isclose(stated, others.mean(), 0.005, 0.005) & np.isin(called, means)[:, None]
+    parts = others.mask(others == 0)
+    sections = parts.groupby(np.searchsorted(called, parts.index)).sum(min_count=2)
+    sections = sections.reindex(range(len(called) + 1))
+    for sums in [parts.sum(min_count=2), *([sections[:-1], sections[1:]] if len(called) > 1 else [])]:
+        adds_up |= np.isclose(stated, np.array(sums), 0.001)
+    return adds_up

@@ -11,20 +11,20 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from pyarrow import csv
 
-from helpers.reading.grid import NUMERAL, Grid
+from helpers.reading.grid import Grid
 from helpers.reading.source import OTHER_ENCODINGS, Source
 
 PLAIN_QUOTES = "If such marks are dittos or plain text, pass quotes=False."
 
 
-def read_text(source: Source, quotes: bool | None) -> Grid:
+def read_text(source: Source) -> Grid:
     # The empty row in front makes rows count from 1. An unclosed quotation would swallow the last one.
     data = f"\n{source.decode(source.data)}\n\n".encode()
     if b"\0" in data:
         raise ValueError(f"It holds control characters. If it is text, {OTHER_ENCODINGS}")
     if re.match(rb"(?i)\s*<(!doctype|\?xml|html|table)", data):
         raise ValueError("This is a web page or XML. Open it in a spreadsheet and save it as .xlsx.")
-    separator, width = choose_separator(data, quotes, may_use_spaces=not {".csv", ".tsv"} & source.suffixes)
+    (separator, width), quotes = choose_separator(data, source), source.quotes
     table, uneven = split(without_padding(data, separator, quotes), separator, width, quotes)
     lengths = np.full(len(table) + len(uneven), width)
     if any(row.number == len(lengths) for row in uneven) or any(cells[-1].as_py() for cells in table):
@@ -39,7 +39,9 @@ def read_text(source: Source, quotes: bool | None) -> Grid:
     columns = [cells.fill_null("") for cells in table]
     if quotes is None and b'"' in data:
         check_quotes(columns, {row.number - 1: row.text for row in uneven}, separator, width)
-    return Grid(list(map(without_quotes, columns)) if quotes is False else columns, separator, lengths)
+    if quotes is False:
+        columns = [pc.replace_substring_regex(cells, '^"(.*)"$', r"\1") for cells in columns]
+    return Grid(columns, separator, lengths)
 
 
 def split(data: bytes, separator: str, width: int, quotes: bool | None) -> tuple[pa.Table, list[Any]]:
@@ -65,30 +67,32 @@ def split(data: bytes, separator: str, width: int, quotes: bool | None) -> tuple
 
 
 def without_padding(data: bytes, separator: str, quotes: bool | None) -> bytes:
-    """Drop spaces that pyarrow would take for empty cells, or that would hide an opening quotation mark."""
-    while separator == " " or (b'"' in data and re.search(f'[{separator}] +"'.encode(), data)):
-        before, after = np.frombuffer(data, np.uint8)[:-1], np.frombuffer(data, np.uint8)[1:]
-        is_padding = (after == ord(" ")) & ((before == ord(separator)) | (before == ord("\n")))
-        if quotes is not False and b'"' in data:
-            is_padding &= ~np.logical_xor.accumulate(before == ord('"'))
-        if not is_padding.any():
-            break
-        data = data[:1] + after[~is_padding].tobytes()
-    return data
+    """Drop spaces that would hide an opening quotation mark, or that pyarrow would take for empty cells."""
+    if separator != " ":
+        for start in (separator, "\n") * (b'"' in data):
+            data = re.sub(f'{re.escape(start)} +(?="(?!"[^\n{separator}]))'.encode(), start.encode(), data)
+        return data
+    before, after = np.frombuffer(data, np.uint8)[:-1], np.frombuffer(data, np.uint8)[1:]
+    is_padding = (after == ord(" ")) & ((before == ord(" ")) | (before == ord("\n")))
+    if quotes is not False:
+        is_padding &= ~np.logical_xor.accumulate(before == ord('"'))
+    return data[:1] + after[~is_padding].tobytes()
 
 
-def choose_separator(data: bytes, quotes: bool | None, may_use_spaces: bool) -> tuple[str, int]:
+def choose_separator(data: bytes, source: Source) -> tuple[str, int]:
     """The separator that gives most rows one width, and that width. Of equals, the one rarest in a cell."""
-    opening = b"".join(islice(io.BytesIO(data), 100))
-    first, *others = [line for line in opening.decode().split("\n") if line.strip()] or [""]
-    if not set(first) & set("\t;|,") and all(NUMERAL[","].fullmatch(line.strip()) for line in others):
-        return ";" if "," in "".join(others) else ",", 1  # One column, perhaps with decimal commas.
-    best, most_rows = (",", 1), 0.0
-    for separator in "\t;|," + " " * may_use_spaces:
-        _, longer = split(without_padding(opening, separator, quotes), separator, 1, quotes)
+    rest = islice(io.BytesIO(data), min(source.header_rows or [0]), None)
+    lines = list(islice((line for line in rest if line.strip() and not line.startswith(b"# ")), 100))
+    opening = b"".join([b"\n", *lines])
+    candidates = "\t;|," + " " * (source.suffix not in (".csv", ".tsv") and bool(re.search(rb"\d", opening)))
+    best, most_rows = (source.separator or ",", 1), 0.0
+    if b"," in opening and b"," not in lines[0] and not re.search(rb"\D,|,\D", opening):  # Decimal commas.
+        best, candidates = (source.separator or ";", 1), candidates.replace(",", "")
+    for separator in source.separator or candidates:
+        _, longer = split(without_padding(opening, separator, source.quotes), separator, 1, source.quotes)
         widths = Counter(row.actual_columns for row in longer)
         rows, width = max(((rows, width) for width, rows in widths.items()), default=(0, 1))
-        if rows > (max(2 * most_rows, (len(others) + 1) / 2) if separator == " " else most_rows):
+        if rows > (max(2 * most_rows, len(lines) / 2) if separator == " " != source.separator else most_rows):
             best, most_rows = (separator, width), rows
     return best
 
@@ -106,9 +110,3 @@ def check_quotes(columns: list[pa.ChunkedArray], uneven: dict[int, str], separat
                 f"A quotation mark in row {row} joins several rows or cells into one. {PLAIN_QUOTES}"
                 + " If it is one cell, pass quotes=True." * (row not in uneven)
             )
-
-
-def without_quotes(cells: pa.ChunkedArray) -> pa.ChunkedArray:
-    """A ditto mark repeats the cell above, and a pair of marks around a whole cell is dropped."""
-    cells = pc.fill_null_forward(pc.if_else(pc.match_substring_regex(cells, '^ *" *$'), None, cells))
-    return pc.replace_substring_regex(cells, '^"(.*)"$', r"\1")

@@ -34,6 +34,7 @@ LAYOUTS = {
     "details of a session": ("Subject,12\nDate,Monday\n\ng,x,y\na,1,0\nb,2,0\nc,6,1\n", [1, 2]),
     "R's write.table": ('"g" "x"\n"1" "a b" 1\n"2" "c" 2\n"3" "c" 6\n', []),
     "lined up, under a title": ("Wages\n\n g    x  y\n a    1  5\n b    2  5 \n c    6  5\n", [1]),
+    "R's write.table, unquoted": ("g\tx\n1\ta\t1\n2\tc\t2\n3\tc\t6\n", []),
     "R's write.csv2": ('"";"x";"y"\n"1";1;1,5\n"2";2;NA\n"3";6;1e-04\n', []),
     "SPSS": ("\ufeffx,sex,score\n1,1,3.5\n2,2, \n6, ,#NULL!\n", []),
     "E-Prime, merged": ("C:\\study\\all.emrg\nExperimentName\tx\nDots\t1\nDots\t2\nDots\t6\n", [1]),
@@ -45,6 +46,18 @@ LAYOUTS = {
     "source": (TABLE + "Source: the census\n", [5]),
     "total": (TABLE + "Total England,9\n", [5]),
     "a sum without a label": (TABLE + ",9\n", [5]),
+    "a total with more words": (TABLE + '"Total, England and Wales",9\n', [5]),
+    "percentages under a total": (TABLE + "Total,9\nPercent,100\n", [5, 6]),
+    "a region called N above a total": ("g,x\nS,1\nE,2\nN,6\nTotal,9\n", [5]),
+    "an N above a mean": (TABLE + "N,3\nMean score,3\nSD,2.65\n", [5, 6, 7]),
+    "a mean without a label": ("id,x,y\n1,1,4\n2,2,7\n3,6,4\n,3,5\n", [5]),
+    "a long name after an empty row": ("g,x\nEly,1\nHull,2\n\nSt Giles in the Fields,6\n", []),
+    "comments full of commas": (
+        "# g: a, b\n# x: c, d\n# e, f\n# g, h\n# i, j\n" + TABLE.replace(",", "\t"),
+        [1, 2, 3, 4, 5],
+    ),
+    "NumPy's savetxt": ("# x y\n1 2.5\n2 4.5\n6 1.5\n", []),
+    "spaces and decimal commas": ("x rt\n1 0,5\n2 0,75\n6 1,25\n", []),
     "total first": ("g,x\nTotal,9\na,1\nb,2\nc,6\n", [2]),
     "summaries under numbers": ("id,x\n1,1\n2,2\n3,6\nMean,3\nSD,2.65\nN,3\n", [5, 6, 7]),
     "sums at the side": ("id,g,x\n1,a,1\n2,a,2\n3,b,6\n,,\n,Mean of a,1.5\n,p,0.29\n", [6, 7]),
@@ -66,7 +79,10 @@ def test_only_observations_are_kept_and_the_rest_is_reported(read, layout):
 SECTIONS = ["N,a,1\nN,b,2\n", "S,c,4\nS,d,8\nS,e,0\n", "E,f,5\nE,g,6\n"]
 
 
-@pytest.mark.parametrize("layout", ["{rows}{region},Total,{sum}\n", "Total {region},,{sum}\n{rows}\n"])
+@pytest.mark.parametrize(
+    "layout",
+    ["{rows}{region},Total,{sum}\n", "{rows}{region} Total,,{sum}\n", "Total {region},,{sum}\n{rows}\n"],
+)
 @pytest.mark.parametrize("ending", ["", "Grand total,,26\n"])
 def test_subtotals_are_set_aside(read, layout, ending):
     sums = (3, 12, 11)
@@ -99,6 +115,25 @@ def test_a_row_of_numbers_that_repeats_the_header_is_data(read):
     assert read("1,2\n1,2\n3,4\n", header_row=1)["1"].tolist() == [1, 3]
 
 
+def test_lists_of_answers_do_not_turn_decimals_into_thousands(read):
+    for separator in ",\t":
+        table = read('rt;keys\n1.512;"1,3"\n1.634;2\n'.replace(";", separator))
+        assert table.to_dict("list") == {"rt": [1.512, 1.634], "keys": ["1,3", "2"]}
+
+
+def test_a_ditto_mark_repeats_the_cell_above(read):
+    table = read('g,x\n"Ely, Cambs",1\n"""",〃\nYork,3\n')
+    assert table.to_dict("list") == {"g": ["Ely, Cambs", "Ely, Cambs", "York"], "x": [1, 1, 3]}
+
+
+def test_the_separator_can_be_given(read):
+    assert read("g:x\na b:1\nc d:2\n", separator=":").to_dict("list") == {"g": ["a b", "c d"], "x": [1, 2]}
+
+
+def test_no_column_is_lost_to_a_repeated_name(read):
+    assert read("a_3,a,a\n1,2,3\n").to_numpy().tolist() == [[1, 2, 3]]
+
+
 def test_a_long_answer_in_the_last_row_is_no_note(read):
     assert len(read("comment,group\nok,a\nno,b\nok,b\nI did not like it at all,a\n")) == 4
 
@@ -126,6 +161,17 @@ REMEDIES = {
         "g,x\nname,cm\na,1\nb,2\n",
         [{"cm": [1, 2]}, {"x cm": [1, 2]}, {"x": [1, 2]}, {"x": ["cm", "1", "2"]}],
     ),
+    "years under headings": (
+        "g,Men,\n,1851,1861\na,10,20\nb,50,60\n",
+        [{"1851": [10, 50]}, {"Men 1861": [20, 60]}, {"Men": [10, 50]}, {"Men": [1851, 10, 50]}],
+    ),
+    "a sum by another name": (
+        "g,x\na,10\nb,20\nc,5\nd,7\nEngland,42\n",
+        [{"x": [10, 20, 5, 7]}, {"x": [10, 20, 5, 7, 42]}],
+    ),
+    "numbered sections": ("n;x\n1.1;1.234\n2.1;999\n", [{"x": [1.234, 999]}, {"x": [1234, 999]}]),
+    "a column without a name": ("id;score\n1;5;\n2;6;late\n3;7;\n", [{"score": [5, 7]}]),
+    "dittos saved by Excel": ('g,x\n"Ely, Cambs",1\n"""",2\n', [{"g": ["Ely, Cambs", '"']}]),
     "no names": ("a,1\nb,2\nc,3\n", [{"1": [2, 3]}, {"column_2": [1, 2, 3]}]),
     "thousands or decimals": ("g;x\na;1.234\nb;56\n", [{"x": [1.234, 56]}, {"x": [1234, 56]}]),
     "with a comma": ('g,x\na,"1,234"\nb,56\n', [{"x": [1.234, 56]}, {"x": [1234, 56]}]),
@@ -192,6 +238,7 @@ def test_every_suggested_encoding_works(read, encoding, town):
         ({"skip_rows": [2, 3, 4]}, "no data"),
         ({"skip_rows": "2"}, "counted from 1"),
         ({"header_row": 1, "skip_rows": 1}, "empty or skipped"),
+        ({"separator": "tab"}, "one sign"),
         ({"decimal": ";"}, "decimal is"),
         ({"encoding": "klingon"}, "klingon"),
     ],

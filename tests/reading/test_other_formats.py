@@ -30,7 +30,7 @@ def save_xlsx(path, **sheets):
     return path
 
 
-def save_ods(path, rows):
+def save_ods(path, rows, ending=""):
     def cell(value):
         if isinstance(value, str):
             return f'<table:table-cell office:value-type="string"><text:p>{value}</text:p></table:table-cell>'
@@ -41,13 +41,27 @@ def save_ods(path, rows):
     with zipfile.ZipFile(path, "w") as archive:
         archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
         archive.writestr("META-INF/manifest.xml", "<manifest:manifest/>")
-        archive.writestr("content.xml", f'<table:table table:name="Sheet1">{body}</table:table>')
+        archive.writestr("content.xml", f'<table:table table:name="Sheet1">{body}{ending}</table:table>')
     return path
 
 
 def test_excel_and_ods(tmp_path):
     assert_frame_equal(read_table(save_xlsx(tmp_path / "Å.XLSX", data=ROWS)), TABLE)
     assert_frame_equal(read_table(save_ods(tmp_path / "t.ods", ROWS)), TABLE)
+
+
+def test_a_stray_cell_far_down_an_ods_sheet(tmp_path):
+    gap = '<table:table-row table:number-rows-repeated="1048000"><table:table-cell/></table:table-row>'
+    stray = '<table:table-cell table:number-columns-repeated="25"/><table:table-cell office:value="7"/>'
+    path = save_ods(tmp_path / "t.ods", ROWS, f"{gap}<table:table-row>{stray}</table:table-row>")
+    with pytest.warns(UserWarning, match="Set aside.*'7'"):
+        assert_frame_equal(read_table(path), TABLE)
+
+
+def test_long_strings_in_stata(tmp_path):
+    table = pd.DataFrame({"said": ["St Mary’s, Łódź", "no"]})
+    table.to_stata(tmp_path / "t.dta", version=118, convert_strl=["said"], write_index=False)
+    assert_frame_equal(read_table(tmp_path / "t.dta"), table)
 
 
 def test_a_table_placed_lower_and_to_the_right(tmp_path):
@@ -119,6 +133,12 @@ def test_a_partly_labelled_column_stays_numbers(read_back):
     with pytest.warns(UserWarning, match="means 'refused'"):
         table = read_back(pd.DataFrame({"age": [30, 41, 99]}), variable_value_labels={"age": {99: "refused"}})
     assert table["age"].tolist() == [30, 41, 99]
+
+
+def test_a_blank_label_is_no_label(read_back):
+    with pytest.warns(UserWarning, match="kept as codes"):
+        table = read_back(pd.DataFrame({"x": [1, 2]}), variable_value_labels={"x": {1: "low", 2: " "}})
+    assert table["x"].tolist() == [1, 2]
 
 
 def test_values_declared_missing_in_spss(tmp_path):

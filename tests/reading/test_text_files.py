@@ -126,11 +126,24 @@ def test_columns_lined_up_with_spaces(read, repeats):
         ("height,x\n5'10\",1\n6'1\",2\n5'2\",3\n", {"height": ["5'10\"", "6'1\"", "5'2\""], "x": [1, 2, 3]}),
         ('said,x\n"well, ""no""",1\na  b,2\n', {"said": ['well, "no"', "a  b"], "x": [1, 2]}),
         ("g,x,y\na,+5,.5\nb,-Inf,5.\n", {"g": ["a", "b"], "x": [5, -np.inf], "y": [0.5, 5]}),
+        (
+            'h,t\n5\'6",a\n5\'7,"x, y"\n6\',"a, ""b"""\n',
+            {"h": ["5'6\"", "5'7", "6'"], "t": ["a", "x, y", 'a, "b"']},
+        ),
         ("loss,x\ntotal,1\npartial,2\ntotal,3\n", {"loss": ["total", "partial", "total"], "x": [1, 2, 3]}),
     ],
 )
 def test_unusual_tables_that_can_be_read_one_way(read, text, expected):
     assert read(text).to_dict("list") == expected
+
+
+def test_one_column_is_not_split(read):
+    assert read("weight\n60,5\nNA\n70,2\n")["weight"].dropna().tolist() == [60.5, 70.2]
+    assert len(read("Occupation\nfarm labourer\nhouse maid\ncoal miner\n", name="t.txt")["Occupation"]) == 3
+
+
+def test_only_the_last_extension_counts(read):
+    assert_frame_equal(read(written(1), name="export.dta.csv"), TABLE)
 
 
 def test_a_last_row_with_only_a_name_is_data(read):
