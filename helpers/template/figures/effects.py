@@ -1,5 +1,7 @@
 """The effect and its interval, beside or below the data."""
 
+import re
+
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.gridspec import SubplotSpec
@@ -29,7 +31,8 @@ def with_effect(place: SubplotSpec, analysis: Analysis) -> tuple[Axes, Axes | No
     side.axhline(null, color=GREY, linewidth=1, linestyle="dashed")
     intervals(side, [0], effects, markersize=8)
     side.set(xlim=(-1, 1), ylabel=wrapped(name, 2.9), ymargin=0.12)
-    side.set(xticks=[], xlabel=wrapped(effects.index[0], 1.7))
+    sides = re.split(" (?=minus )", effects.index[0])
+    side.set(xticks=[], xlabel="\n".join(wrapped(words, 1.7) for words in sides))
     estimate, low, high = effects.iloc[0][["estimate", "low", "high"]]
     shown = Scale(half_width(estimate, low, high))
     side.set_title(f"{shown(estimate)}\n({shown.ends(low, high)})", loc="center", fontsize="medium")

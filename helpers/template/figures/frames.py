@@ -68,7 +68,7 @@ def name_groups(ax: Axes, groups: Sequence[str], sizes: Sequence[str], inches: f
     room = inches / len(groups)
     longest_word = max(len(word) for text in groups for word in text.split() or [""])
     if max(longest_word, *map(len, sizes)) <= room * LETTERS_PER_INCH:
-        labels = [f"{wrapped(group, room * 0.95)}\n{size}" for group, size in zip(groups, sizes, strict=True)]
+        labels = [f"{wrapped(group, room * 0.88)}\n{size}" for group, size in zip(groups, sizes, strict=True)]
         ax.set_xticks(range(len(groups)), labels)
         height = 0.2 * max(label.count("\n") + 1 for label in labels)
     else:

@@ -50,5 +50,5 @@ def draw_people(place: SubplotSpec, analysis: Analysis) -> Drawn:
     axes[0].figure.legend(list(handles.values()), list(handles), loc="outside upper right", **spacing)
     return 1.2 + 2.9 * len(axes[::2]), (
         f"Each stalk is one participant's {'share' if rows.is_share else 'mean'} outside the baseline, less "
-        "that in it. Triangles mark the changes that passed the test."
+        "that in it."
     )
