@@ -55,12 +55,10 @@ class Source:
             raise ValueError(f"{self.name} is over the limit of {LIMIT_MB} MB. Save only what you need.")
 
     def decode(self, data: bytes) -> str:
-        length = 1000 if data.isascii() else len(data) + 1  # The first accent may come late.
-        encoding = (
-            self.encoding
-            or chardet.detect(data, max_bytes=length, include_encodings=ENCODINGS)["encoding"]
-            or "utf-8"
-        )
+        first_accent = None if data.isascii() else re.search(rb"[^\0-\x7f]", data)
+        length = 100_000 + (first_accent.start() if first_accent else 0)
+        detected = chardet.detect(data, max_bytes=length, include_encodings=ENCODINGS)["encoding"]
+        encoding = self.encoding or detected or "utf-8"
         try:
             text = io.TextIOWrapper(io.BytesIO(data), encoding).read().removeprefix("\ufeff")
         except (UnicodeError, LookupError):
