@@ -18,6 +18,10 @@ NOT_EDITS = {
     "scrolled",
     "trusted",
 }
+WORKED_IN = (
+    "has been worked in, and may hold answers. "
+    "Restore it, or run `python start.py refresh` on it if the changes are meant for the class."
+)
 NOT_A_NOTEBOOK = (ValueError, LookupError, TypeError, AttributeError)
 
 

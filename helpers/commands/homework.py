@@ -13,7 +13,7 @@ from pathlib import Path
 import nbformat
 
 from helpers.commands.copies import visible_files, write_whole
-from helpers.commands.edits import saved_by_jupyter
+from helpers.commands.edits import WORKED_IN, saved_by_jupyter
 from helpers.locations import NOTEBOOKS
 
 HINT = re.compile(r"<details>\s*<summary>\s*Hint\b.*?</details>", flags=re.DOTALL)
@@ -43,10 +43,7 @@ def write_homework(originals: Path, folder: Path) -> None:
     for name in visible_files(originals):
         content, target = (originals / name).read_bytes(), folder / name
         if saved_by_jupyter(content):
-            raise ValueError(
-                f"{originals / name} has been worked in, and may hold answers. "
-                "Restore it, or run `python start.py refresh` on it if the changes are meant for the class."
-            )
+            raise ValueError(f"{originals / name} {WORKED_IN}")
         files[target] = without_solutions(content) if name.suffix == ".ipynb" else content
         if target.exists() and target.read_bytes() != files[target]:
             raise ValueError(f"Another {name} is already there. Choose a new folder.")

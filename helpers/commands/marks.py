@@ -17,7 +17,8 @@ from unicodedata import normalize
 
 from helpers.commands.copies import visible_files, write_whole
 from helpers.commands.edits import NOT_A_NOTEBOOK
-from helpers.commands.saved_marks import VERDICTS, Mark, keys_of, marks_in, notebook_of
+from helpers.commands.saved_marks import VERDICTS, Mark, keys_of, marks_in
+from helpers.exercises.answer_keys import notebook_of
 from helpers.locations import NOTEBOOKS
 
 TITLE = re.compile("|".join(re.escape(path.stem) for path in NOTEBOOKS.glob("*.ipynb")), re.IGNORECASE)

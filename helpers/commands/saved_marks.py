@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from functools import cache
 from typing import Any, NamedTuple
 
-from helpers.exercises.answer_keys import Key, read_keys
+from helpers.exercises.answer_keys import Key, notebook_of, read_keys
 from helpers.exercises.feedback import HEADINGS_AND_COLOURS
 
 # Of several tries at one exercise, the one that comes first here counts.
@@ -18,10 +18,6 @@ class Mark(NamedTuple):
     exercise: str
     verdict: str
     misconception: str | None
-
-
-def notebook_of(exercise: str) -> str:
-    return exercise.partition(".")[0]
 
 
 @cache

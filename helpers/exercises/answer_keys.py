@@ -30,6 +30,10 @@ class Key:
     mistakes: list[KnownAnswer]
 
 
+def notebook_of(exercise: str) -> str:
+    return exercise.partition(".")[0]
+
+
 def read_keys(notebook: str) -> dict[str, Key]:
     """The key to each exercise of a notebook such as "03" or "lab1". One without exercises has none."""
     files = {path.stem: path for path in KEYS.glob("*.toml")}

@@ -37,7 +37,7 @@ def read_text(answer: object, key: Key) -> Reading:
     form = "one letter in quotes" if is_choice else "a name in quotes"
     items = given(answer, form)
     if len(items) != 1 or not isinstance(items[0], str) or (is_choice and len(plain(items[0])) != 1):
-        raise Unmarkable(f"The answer should be {form}, not {describe(answer)}.")
+        raise Unmarkable(misshapen(answer, form).message)
     return Reading(lambda known: plain(items[0]) == plain(known.value))
 
 

@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from helpers.exercises.answer_keys import Key, read_keys
+from helpers.exercises.answer_keys import Key, notebook_of, read_keys
 from helpers.exercises.answers import Unmarkable, read_numbers, read_resamples, read_table, read_text
 from helpers.exercises.feedback import Feedback
 from helpers.exercises.probes import read_function, read_object
@@ -26,7 +26,7 @@ def check(exercise: str, answer: object = ..., *, version: int = 1) -> Feedback:
     """
     if not isinstance(exercise, str) or not re.fullmatch(r"(\d\d|lab\d)\.\d+", exercise):
         return Feedback("unreadable", 'Name the exercise first, in quotes, as in `check("03.2", answer)`.')
-    keys = read_keys(exercise.partition(".")[0])
+    keys = read_keys(notebook_of(exercise))
     if not keys:
         return Feedback("unreadable", f'There is no exercise "{exercise}".')
     if exercise not in keys:

@@ -10,7 +10,7 @@ from pathlib import Path
 import nbformat
 from bs4 import BeautifulSoup
 
-from helpers.commands.edits import saved_by_jupyter
+from helpers.commands.edits import WORKED_IN, saved_by_jupyter
 from helpers.export.cells import notebook_html
 from helpers.locations import NOTEBOOKS
 
@@ -53,10 +53,7 @@ def export(lectures: Path, folder: Path) -> None:
 
 def pristine(path: Path) -> nbformat.NotebookNode:
     if saved_by_jupyter(path.read_bytes()):
-        sys.exit(
-            f"{path} has been worked in, and may hold answers. Restore it, or run "
-            "`python start.py refresh` on it if the changes are meant for the class."
-        )
+        sys.exit(f"{path} {WORKED_IN}")
     return nbformat.read(path, 4)
 
 

@@ -27,7 +27,7 @@ class Column:
             is_repeat = pd.Index(grid.shapes[:, position] * self.is_present).duplicated()
             rows = np.flatnonzero(self.is_present & ~is_repeat)
             self.examples = dict(zip(self.cells.take(rows).to_pylist(), rows, strict=True))
-        self.signs = {sign for sign in f".,−{SPACERS}" if sign in "".join(self.examples)}
+        self.signs = set(f".,−{SPACERS}").intersection("".join(self.examples))
         self.marks = [
             mark for mark in ".," if self.examples and all(map(NUMERAL[mark].fullmatch, self.examples))
         ]

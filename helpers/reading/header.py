@@ -58,9 +58,8 @@ def guess_header(grid: Grid, rows: np.ndarray, source: Source) -> int:
     numeric = is_numeric(full[min(len(full) // 2, 20) :][:50])
     is_wordy = 2 * (kinds[:, numeric] >= WORDS).sum(axis=1) > (kinds[:, numeric] > MISSING).sum(axis=1)
     left = kinds[top:].any(axis=0).argmax()
-    if (kinds[top + 1 :, left] == EMPTY).tolist() == [True] + [False] * (
-        len(rows) - top - 2
-    ) and top + 2 < len(rows):
+    unlabelled = np.flatnonzero(kinds[top + 1 :, left] == EMPTY).tolist()
+    if unlabelled == [0] and top + 2 < len(rows):
         # Only the row beneath has no label. It may hold units, or years under headings that span them.
         has_spans = len(set(grid.filled(rows[top]))) < kinds[top + 1 :].any(axis=0).sum()
         is_wordy[top + 1] |= has_spans or SIGNS in kinds[top + 1, numeric] and NUMBER not in kinds[top + 1]

@@ -29,12 +29,8 @@ def read_labelled(source: Source) -> pd.DataFrame:
 
     for name, key in zip(names := decoded(list(table.columns)), table.columns, strict=True):
         column, given = table[key], details.variable_value_labels.get(key, {})
-        codes = (
-            column[column.isin([code for code in given if given[code].strip()])]
-            .drop_duplicates()
-            .sort_values()
-            .tolist()
-        )
+        is_labelled = column.isin([code for code in given if given[code].strip()])
+        codes = sorted(set(column[is_labelled].tolist()))
         labels = dict(zip(codes, decoded([given[code] for code in codes]), strict=True))
         if labels and len(labels) == column.nunique():
             table[key] = pd.Categorical(column.map(labels), pd.Series(labels).unique(), ordered=True)

@@ -55,10 +55,7 @@ class Source:
             raise ValueError(f"{self.name} is over the limit of {LIMIT_MB} MB. Save only what you need.")
 
     def decode(self, data: bytes) -> str:
-        first_accent = None if data.isascii() else re.search(rb"[^\0-\x7f]", data)
-        length = 100_000 + (first_accent.start() if first_accent else 0)
-        detected = chardet.detect(data, max_bytes=length, include_encodings=ENCODINGS)["encoding"]
-        encoding = self.encoding or detected or "utf-8"
+        encoding = self.encoding or encoding_of(data)
         try:
             text = io.TextIOWrapper(io.BytesIO(data), encoding).read().removeprefix("\ufeff")
         except (UnicodeError, LookupError):
@@ -74,6 +71,12 @@ class Source:
     def skipping(self, rows: Iterable[int]) -> str:
         """The option that leaves out these rows as well."""
         return f"skip_rows={sorted({*(self.skip_rows or []), *map(int, rows)})}"
+
+
+def encoding_of(data: bytes) -> str:
+    first_accent = None if data.isascii() else re.search(rb"[^\0-\x7f]", data)
+    length = 100_000 + (first_accent.start() if first_accent else 0)
+    return chardet.detect(data, max_bytes=length, include_encodings=ENCODINGS)["encoding"] or "utf-8"
 
 
 def row_numbers(option: str, given: Any) -> list[int] | None:

@@ -1,6 +1,7 @@
 """Rows among the data that are not observations: notes, totals and means."""
 
 from itertools import takewhile
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -49,7 +50,8 @@ def find_totals(grid: Grid, table: pd.DataFrame, kept: np.ndarray, source: Sourc
     if called := sorted({*rows[(grid.kinds == TOTAL).any(axis=1)[rows]], *means}):
         # Try without the SD or N beside them, and then without the line or two below a closing total.
         is_closing = called[0] in rows[-3:] and label(called[0]) == TOTAL
-        for beside in (ending, list(rows[rows > called[-1]]) if is_closing else []):
+        following = list(rows[rows > called[-1]]) if is_closing else []
+        for beside in [ending] if ending == following else [ending, following]:
             if are_summaries(numbers, called, means, beside).sum() > numbers.loc[called].count().sum() / 2:
                 return [*called, *beside]
         doubtful = called if are_summaries(numbers, called, [], []).mean(axis=0).max() > 0.5 else doubtful
@@ -71,8 +73,9 @@ def are_summaries(
     stated, others = numbers.loc[called].to_numpy(), numbers.drop(index=[*called, *beside])
     adds_up = np.isclose(stated, others.mean(), 0.005, 0.005) & np.isin(called, means)[:, None]
     parts = others.mask(others == 0)
-    sections = parts.groupby(np.searchsorted(called, parts.index)).sum(min_count=2)
-    sections = sections.reindex(range(len(called) + 1))
-    for sums in [parts.sum(min_count=2), *([sections[:-1], sections[1:]] if len(called) > 1 else [])]:
-        adds_up |= np.isclose(stated, np.array(sums), 0.001)
-    return adds_up
+    sums: list[Any] = [parts.sum(min_count=2)]
+    if len(called) > 1:
+        sections = parts.groupby(np.searchsorted(called, parts.index)).sum(min_count=2)
+        sections = sections.reindex(range(len(called) + 1))
+        sums += [sections[:-1], sections[1:]]
+    return adds_up | np.any([np.isclose(stated, each, 0.001) for each in sums], axis=0)

@@ -14,12 +14,12 @@ from helpers.stats.design.groups import Design
 from helpers.stats.engine import intervals, tails
 from helpers.stats.engine.plans import Plan, plan_to_redraw
 from helpers.stats.results import BootstrapResult, comparisons
+from helpers.stats.results.kinds import FOR_SHARES
 from helpers.stats.statistics import named
 from helpers.stats.statistics.functions import Function
 from helpers.stats.statistics.named import Statistic
 
 FEWEST_FOR_BCA = 30  # Below this, it is too narrow to stand in for an unbounded bootstrap-t interval.
-FOR_SHARES = ("clopper-pearson", "newcombe")
 
 
 def bootstrap(

@@ -30,6 +30,10 @@ def adjust_pvalues(pvalues: Any, method: str) -> Any:
     )
 
 
+def check_correction(correction: object) -> None:
+    checks.one_of("correction", correction, [*CORRECTIONS, None])
+
+
 def corrected(pvalues: Any, correction: str | None) -> Any:
     return pvalues.copy() if correction is None else adjust_pvalues(pvalues, correction)
 

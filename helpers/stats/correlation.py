@@ -66,7 +66,7 @@ def correlation_test(
 def in_standard_units(column: Column, ranked: bool) -> tuple[Column, float]:
     """The column, and how blurred its values are."""
     columns.varies(column)
-    values = column.counts.cumsum() - column.counts / 2 if ranked else column.distinct
+    values = column.ranks if ranked else column.distinct
     centred, _, blur = from_centre(values, values[len(values) // 2])
     standard = standardised(centred, column.counts)
     return replace(column, distinct=np.where(np.abs(standard) > blur * np.ptp(standard), standard, 0)), blur

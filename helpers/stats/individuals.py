@@ -42,7 +42,7 @@ def individual_tests(
     correlation of each trial with the next: near 0 for independent trials.
     """
     checks.settings(n_resamples, seed, alternative)
-    checks.one_of("correction", correction, [*corrections.CORRECTIONS, None])
+    corrections.check_correction(correction)
     checks.probability("alpha", alpha, 0.05)
     trials = check_trials(data, value, phase, participant, baseline, block)
 

@@ -42,7 +42,7 @@ def pairwise_tests(
     """
     checks.settings(n_resamples, seed, alternative, confidence)
     checks.one_of("statistic", statistic, [name for name, each in COMPARISONS.items() if each.studentised])
-    checks.one_of("correction", correction, [*corrections.CORRECTIONS, None])
+    corrections.check_correction(correction)
     checks.columns_exist(data, {"value": value, "group": group}, within=within, cluster=cluster)
     pairs, rng = rows_of_each_pair(data, group, levels), np.random.default_rng(seed)
     settings: dict[str, Any] = {"statistic": statistic, "within": within, "cluster": cluster, "seed": rng}

@@ -18,7 +18,8 @@ FEWEST_TRIALS = 6  # With fewer, nobody's p could reach 0.05.
 def fit_to_design(rows: Ledger) -> None:
     study = rows.study
     check_groups(rows)
-    if not study.independent and not study.columns("pair", "cluster", "participant", "count"):
+    is_explained = study.independent or study.columns("pair", "cluster", "participant", "count")
+    if not is_explained and study.question != "trend":
         refuse_repeated_people(rows)
     if study.pair:
         complete_pairs(rows)
@@ -59,8 +60,8 @@ def check_groups(rows: Ledger) -> None:
 def refuse_repeated_people(rows: Ledger) -> None:
     study, data = rows.study, rows.data
     for name in filter(IDENTIFIER.fullmatch, data.columns.drop(study.columns(), errors="ignore")):
-        if 2 < data[name].nunique() < data[name].count() and study.question != "trend":
-            crosses_groups = any(data.groupby(name)[factor].nunique().max() > 1 for factor in study.factors)
+        if 2 < data[name].nunique() < data[name].count():
+            crosses_groups = any(rows.varies_within(name, factor) for factor in study.factors)
             setting = "pair" if crosses_groups and not study.columns("adjust", "stratum") else "cluster"
             remedy = f"write `{setting}={name!r}`"
             if study.counts_labels or study.question == "correlation":
@@ -111,7 +112,7 @@ def complete_participants(rows: Ledger) -> None:
             f"A verdict on each {who} takes many trials, and none has {FEWEST_TRIALS}. To see whether they "
             f"changed on average, ask the question 'difference', with {who!r} in pair."
         )
-    if group and data.groupby(who)[group].nunique().max() > 1:
+    if group and rows.varies_within(who, group):
         raise ValueError(
             f"Some {who} has more than one {group}. If the numbering starts again in each group, "
             "choose one group with keep, and write `participant_group=None`."
@@ -131,7 +132,7 @@ def mixed_strata(rows: Ledger) -> None:
 
 def whole_clusters(rows: Ledger) -> None:
     name = rows.study.cluster
-    if rows.data.groupby(name)[rows.study.by].nunique().max() > 1:
+    if rows.varies_within(name, rows.study.by):
         raise ValueError(
             f"Some {name} appears in more than one group. If it is the same {name} each time, write "
             f"`cluster=None` and `pair={name!r}`; if not, give each a name of its own."

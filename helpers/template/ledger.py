@@ -56,6 +56,9 @@ class Ledger:
         cases = self.data[self.study.count] if self.study.count else pd.Series(1, self.data.index)
         return cases.groupby(self.data[name]).transform("sum")
 
+    def varies_within(self, unit: str, name: str) -> bool:
+        return bool(self.data.groupby(unit)[name].nunique().max() > 1)
+
     def sizes(self, lost: dict[str, pd.DataFrame]) -> dict[str, int]:
         return {reason: self.size(rows) for reason, rows in lost.items()}
 

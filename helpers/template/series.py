@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from helpers.stats.design.models import FEWEST_TIMES
+from helpers.stats.design.models import FEWEST_TIMES, is_uneven
 from helpers.template.doubts import with_condition
 from helpers.template.ledger import Ledger
 
@@ -54,8 +54,7 @@ def check_series(rows: Ledger, as_read: "pd.Series[Any]") -> None:
         raise ValueError("A trend cannot adjust for groups within one time. Write `adjust=None`.")
     times = rows.data[study.by].drop_duplicates().sort_values()
     fewest = FEWEST_TIMES + 2 + len(study.columns("adjust"))
-    steps = times.diff()
-    run = ((steps / steps.median() - 1).abs() > 0.05).cumsum()
+    run = is_uneven(times.diff()).cumsum()
     longest = run.index[run == run.mode()[0]]
     if len(longest) < fewest:
         raise ValueError(

@@ -5,7 +5,7 @@ from dataclasses import dataclass, fields, replace
 from numbers import Real
 from typing import Any
 
-from helpers.stats.corrections import CORRECTIONS
+from helpers.stats.corrections import check_correction
 from helpers.stats.design import checks
 from helpers.stats.results.wording import bare
 
@@ -129,7 +129,7 @@ class Study:
             raise ValueError(f"Set question to one of {', '.join(map(repr, QUESTIONS))}.")
         checks.one_of("question", self.question, list(QUESTIONS))
         checks.one_of("alternative", self.alternative, checks.ALTERNATIVES)
-        checks.one_of("correction", self.correction, [*CORRECTIONS, None])
+        check_correction(self.correction)
         for setting, (form, example) in FORMS.items():
             if not isinstance(chosen := getattr(self, setting), form | None):
                 raise ValueError(f"The setting {setting} is {example}, not {chosen!r}.")

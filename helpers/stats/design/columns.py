@@ -38,6 +38,11 @@ class Column:
         return np.bincount(self.codes, minlength=len(self))
 
     @property
+    def ranks(self) -> Floats:
+        """For each distinct value, how many rows lie below it. Ties count half."""
+        return self.counts.cumsum() - self.counts / 2
+
+    @property
     def is_share(self) -> bool:
         return len(self) <= 2 and set(self.distinct) <= {0, 1}
 

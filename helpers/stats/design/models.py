@@ -3,6 +3,7 @@
 from collections.abc import Hashable
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -147,12 +148,16 @@ def in_time_order(data: pd.DataFrame, name: Hashable, fewest: int) -> Array:
             f"This series needs {fewest} times or more to show how its errors follow one another."
         )
     steps = steps_between(pd.DatetimeIndex(times.distinct)) if is_date else np.diff(times.distinct)
-    if (odd := np.abs(steps / np.median(steps) - 1) > 0.05).any():
+    if (odd := is_uneven(steps)).any():
         start, end = times.labels[odd.argmax() :][:2]
         raise ValueError(
             f"{name!r} is not evenly spaced: it goes from {start} to {end}. Keep an unbroken run."
         )
     return times.codes.argsort()
+
+
+def is_uneven(steps: Any) -> Any:
+    return abs(steps / pd.Series(steps).median() - 1) > 0.05
 
 
 def steps_between(dates: pd.DatetimeIndex) -> Array:

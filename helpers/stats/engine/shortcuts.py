@@ -10,7 +10,7 @@ from helpers.stats.arrays import Array, Floats, starts_of
 from helpers.stats.engine import draws
 from helpers.stats.engine.batches import Scheme, batch_for
 from helpers.stats.engine.pools import Pool
-from helpers.stats.engine.samples import MOST_GROUPS_TALLIED, Sample, add_up
+from helpers.stats.engine.samples import MOST_GROUPS_TALLIED, Sample, add_up, observed_sample
 
 CELLS_PER_COUNT = 4  # Counts are slow to draw, so a batch takes fewer.
 MOST_CASES_CROSSED = 2000
@@ -70,7 +70,7 @@ def redraw_middles(rng: Generator, count: int, pool: Pool) -> Sample:
     high = np.where(n % 2, low, low + (1 - low) * rng.beta(1, np.maximum(n - k, 1), low.shape))
     ranks = np.minimum(np.stack([low, high], axis=-1) * n[:, None], n[:, None] - 1).astype(np.intp)
     if pool.is_counted:
-        middles = Sample(pool, tally=pool.held[None]).in_order_at(ranks)
+        middles = observed_sample(pool).in_order_at(ranks)
     else:
         middles = pool.values[0, pool.members[starts_of(n)[:, None] + ranks]]
     return Sample(pool, medians=middles.mean(axis=-1))

@@ -93,7 +93,7 @@ def deviations(values: Floats, column: Column) -> Floats:
 
 
 def ranks(design: Design) -> Floats:
-    return (design.value.counts.cumsum() - design.value.counts / 2)[design.value.codes]
+    return design.value.ranks[design.value.codes]
 
 
 def cohens(name: str, difference: float, spread: float) -> str:

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 BORDERLINE = "The test and the interval disagree, so the evidence is borderline"
+FOR_SHARES = ("clopper-pearson", "newcombe")  # For one group and for two. They need no resamples.
 INTERVAL_NAMES = {
     "percentile": "percentile",
     "bca": "BCa",
@@ -193,11 +194,11 @@ class BootstrapResult(Result):
     @property
     def resamples(self) -> str:
         drawn = f", {len(self.distribution):,} resamples{self.story.moved}"
-        return INTERVAL_NAMES[self.method] + ("" if self.method in ("clopper-pearson", "newcombe") else drawn)
+        return INTERVAL_NAMES[self.method] + ("" if self.method in FOR_SHARES else drawn)
 
     @property
     def sentence(self) -> str:
-        kind = "by the bootstrap" if "resamples" in self.resamples else "from the counts"
+        kind = "from the counts" if self.method in FOR_SHARES else "by the bootstrap"
         method = f"We found the interval {kind} ({self.resamples})."
         return f"{self.story.finding}. {method}{undefined_note(self.undefined)}"
 

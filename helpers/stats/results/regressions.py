@@ -110,12 +110,15 @@ class RegressionResult(Result):
         pvalues = {name: self.pvalue_of(places) for name, places in self.model.formula.terms.items()}
         return pd.Series(pvalues, name="pvalue", dtype=float).drop("1", errors="ignore")
 
+    @cached_property
+    def covariance(self) -> Floats:
+        return self.trial_of(self.model, list(range(len(self.errors)))).found
+
     def band(self, data: pd.DataFrame) -> pd.DataFrame:
         """The fitted mean at these values of the predictors, with its interval."""
         x, table = self.model.formula.matrix_for(data), self.table
-        covariance = self.trial_of(self.model, list(range(len(table)))).found
         critical = ((table["high"] - table["estimate"]) / self.errors).max()
-        fitted, reach = x @ self.model.coefficients, critical * np.sqrt(np.vecdot(x @ covariance, x))
+        fitted, reach = x @ self.model.coefficients, critical * np.sqrt(np.vecdot(x @ self.covariance, x))
         return pd.DataFrame({"estimate": fitted, "low": fitted - reach, "high": fitted + reach}, data.index)
 
     def names_in(self, term: str) -> list[str]:
