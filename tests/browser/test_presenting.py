@@ -136,11 +136,24 @@ def test_a_rerun_on_a_new_kernel_first_runs_the_cells_above(page, expect):
     expect(slide.get_by_role("slider")).to_be_visible()
 
 
+def click_right_end(track):
+    """A width that was measured while the slide was being laid out puts the click beside the track."""
+    from playwright.sync_api import TimeoutError
+
+    def click(**patience):
+        track.click(position={"x": track.bounding_box()["width"] - 2, "y": 2}, **patience)
+
+    try:
+        click(timeout=5000)
+    except TimeoutError:
+        click()
+
+
 def test_a_slider_takes_the_arrows_and_leaves_the_clicker_its_keys(page, expect):
     slide = go_to(page, (4, 1))
     track, handle = slide.locator(".noUi-base"), slide.get_by_role("slider")
     for _visit in range(2):
-        track.click(position={"x": track.bounding_box()["width"] - 2, "y": 2})
+        click_right_end(track)
         expect(handle).to_have_attribute("aria-valuenow", "9.0")
         assert press(page, "ArrowLeft") == (4, 1)
         expect(handle).to_have_attribute("aria-valuenow", "8.0")
