@@ -13,9 +13,8 @@ from helpers.reading.summaries import find_footer, find_totals
 def build_table(grid: Grid, source: Source) -> pd.DataFrame:
     if not source.quotes and DITTO in grid.kinds:
         grid = grid.with_dittos_filled()
-        source.notes.append(
-            "Each ditto mark was read as the cell above. To keep the marks, pass quotes=True."
-        )
+        remedy = " To keep the marks, pass quotes=True." if source.quotes is None else ""
+        source.notes.append(f"Each ditto mark was read as the cell above.{remedy}")
     header = find_header(grid, source)
     skipped, end = source.skip_rows or [], np.flatnonzero(grid.is_filled)[-1]
     if max(skipped, default=0) > end:

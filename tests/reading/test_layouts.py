@@ -126,6 +126,11 @@ def test_a_ditto_mark_repeats_the_cell_above(read):
     assert table.to_dict("list") == {"g": ["Ely, Cambs", "Ely, Cambs", "York"], "x": [1, 1, 3]}
 
 
+def test_bare_dittos_are_not_offered_the_option_that_would_join_their_rows(read):
+    table = read('g,x\nEly,1\n",2\n",3\n', quotes=False)
+    assert table.attrs["notes"] == ["Each ditto mark was read as the cell above."]
+
+
 def test_the_separator_can_be_given(read):
     assert read("g:x\na b:1\nc d:2\n", separator=":").to_dict("list") == {"g": ["a b", "c d"], "x": [1, 2]}
 
