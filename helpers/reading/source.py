@@ -5,6 +5,7 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import partial
 from numbers import Integral
 from pathlib import Path
 from typing import Any
@@ -14,7 +15,7 @@ import pyarrow as pa
 
 LIMIT_MB = 500
 # Offered more candidates, chardet turns "£5" into "Ł5" in short Western European files.
-ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"]
+ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"]
 OTHER_ENCODINGS = (
     "pass the file's encoding, such as encoding='cp1250' (Central European), 'cp1251' (Cyrillic), "
     "'cp932' (Japanese) or 'mac_roman' (older Macs)."
@@ -55,7 +56,8 @@ class Source:
             raise ValueError(f"{self.name} is over the limit of {LIMIT_MB} MB. Save only what you need.")
 
     def decode(self, data: bytes) -> str:
-        encoding = self.encoding or encoding_of(data)
+        detect = partial(chardet.detect, max_bytes=len(data) + 1, include_encodings=ENCODINGS)
+        encoding = self.encoding or detect(data)["encoding"] or "utf-8"
         try:
             text = io.TextIOWrapper(io.BytesIO(data), encoding).read().removeprefix("\ufeff")
         except (UnicodeError, LookupError):
@@ -71,12 +73,6 @@ class Source:
     def skipping(self, rows: Iterable[int]) -> str:
         """The option that leaves out these rows as well."""
         return f"skip_rows={sorted({*(self.skip_rows or []), *map(int, rows)})}"
-
-
-def encoding_of(data: bytes) -> str:
-    first_accent = None if data.isascii() else re.search(rb"[^\0-\x7f]", data)
-    length = 100_000 + (first_accent.start() if first_accent else 0)
-    return chardet.detect(data, max_bytes=length, include_encodings=ENCODINGS)["encoding"] or "utf-8"
 
 
 def row_numbers(option: str, given: Any) -> list[int] | None:
