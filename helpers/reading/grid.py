@@ -26,7 +26,8 @@ PATTERNS = {
     TRUTH: "(?i:true|false)",
     NUMBER: rf"[£$€<>]? ?({NUMERAL['.'].pattern}|{NUMERAL[','].pattern})([{SPACERS}]?[%€]| \w{{1,3}})?",
     TOTAL: r"(?i:(\S+ ){0,3}(sub-?)?total[se]?(\W+\w+){0,4}|sum(m[ae])?|totaal|(ins)?gesamt|i alt)[.:)]?",
-    MEAN: r"(?i:(mean|average)( \w+)?):?",
+    WORDS: "(?i:(above|below).average)",
+    MEAN: r"(?i:(\S+ ){0,2}(mean|average)(\W+\w+){0,3})[.:)]?",
     SUMMARY: r"(?i:avg|median|s\.?d|sem?|std|st(andar)?d?\.? ?dev\w*|min(imum)?|max(imum)?|n|count)\.?:?",
     NOTE: r"(?is:(notes?|sources?)\b.+|https?:.+|[*†#©].+|[-_=`]{3,}|(\S+ ){4,}.+)",
     DITTO: "[\"”〃]|''",
@@ -46,9 +47,8 @@ class Grid:
         every_shape = pa.chunked_array(shape(part) for cells in columns for part in cells.chunks)
         parts = every_shape.dictionary_encode().chunks
         distinct = pc.utf8_trim_whitespace(parts[0].dictionary)
-        matches = [np.array(pc.match_substring_regex(distinct, f"^({kind})$")) for kind in PATTERNS.values()]
         self.shapes = np.concatenate([part.indices for part in parts]).reshape(len(columns), -1).T
-        self.kinds = np.select(matches, list(PATTERNS), WORDS).astype(np.uint8)[self.shapes]
+        self.kinds = kinds_of(distinct)[self.shapes]
         is_padded = distinct != parts[0].dictionary
         self.columns = list(map(pc.utf8_trim_whitespace, columns)) if is_padded else columns
         self.is_filled, self.separator = self.kinds.any(axis=1), separator
@@ -70,6 +70,16 @@ def shape(cells: pa.Array) -> pa.Array:
     _, offsets, characters = cells.buffers()
     buffers = [None, offsets, pa.py_buffer(characters.to_pybytes().translate(ALL_ONES))]
     return pa.Array.from_buffers(cells.type, len(cells), buffers, offset=cells.offset)
+
+
+def kinds_of(cells: pa.Array) -> np.ndarray:
+    def match(texts: pa.Array, pattern: str) -> np.ndarray:
+        return np.array(pc.match_substring_regex(texts, f"^({pattern})$"))
+
+    is_special = match(cells, "|".join(PATTERNS.values()))  # One pass rules out a million names.
+    kinds, special = np.full(len(cells), WORDS, np.uint8), cells.filter(is_special)
+    kinds[is_special] = np.select([match(special, pattern) for pattern in PATTERNS.values()], list(PATTERNS))
+    return kinds
 
 
 def is_numeric(kinds: np.ndarray) -> np.ndarray:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from helpers.reading.grid import EMPTY, MISSING, NUMBER, SIGNS, WORDS, Grid, is_numeric
+from helpers.reading.grid import EMPTY, MISSING, NUMBER, WORDS, Grid, is_numeric
 from helpers.reading.source import Source
 
 OPENING_ROWS = 1000
@@ -62,7 +62,7 @@ def guess_header(grid: Grid, rows: np.ndarray, source: Source) -> int:
     if unlabelled == [0] and top + 2 < len(rows):
         # Only the row beneath has no label. It may hold units, or years under headings that span them.
         has_spans = len(set(grid.filled(rows[top]))) < kinds[top + 1 :].any(axis=0).sum()
-        is_wordy[top + 1] |= has_spans or SIGNS in kinds[top + 1, numeric] and NUMBER not in kinds[top + 1]
+        is_wordy[top + 1] |= has_spans or NUMBER not in kinds[top + 1]
     is_apart = np.diff(rows, prepend=0) > 1
 
     nearby = range(top + 1, min(top + 11, (top + len(rows) + 3) // 2, len(rows) - 1))

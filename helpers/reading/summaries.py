@@ -36,6 +36,8 @@ def find_totals(grid: Grid, table: pd.DataFrame, kept: np.ndarray, source: Sourc
     numbers = table.select_dtypes("number").set_axis(rows)
     if numbers.empty or len(rows) < 3:
         return []
+    if sectional := find_section_means(grid, numbers):
+        return sectional
 
     def label(row: int) -> int:
         """The kind of the row's first filled cell, unless that cell is a common one in its column."""
@@ -66,16 +68,35 @@ def find_totals(grid: Grid, table: pd.DataFrame, kept: np.ndarray, source: Sourc
     return []
 
 
+def find_section_means(grid: Grid, numbers: pd.DataFrame) -> list[int]:
+    """A mean for each group, with any SD or N beside it. If they are no means, "Average" is a rating."""
+    rows = numbers.index.to_numpy()
+    for labels in grid.kinds.T:
+        if len(means := rows[labels[rows] == MEAN].tolist()) > 1:
+            is_summary = labels[rows] >= SUMMARY
+            runs = np.cumsum(~is_summary)
+            block = rows[is_summary & np.isin(runs, runs[labels[rows] == MEAN])].tolist()
+            for aside in (block, means):  # N may be a region.
+                if are_summaries(numbers, means, means, aside).all(axis=0).any():
+                    return aside
+    return []
+
+
 def are_summaries(
     numbers: pd.DataFrame, called: list[int], means: list[int], beside: list[int]
 ) -> np.ndarray:
     """Which numbers in the `called` rows sum up the others: all of them, those above, or those below."""
-    stated, others = numbers.loc[called].to_numpy(), numbers.drop(index=[*called, *beside])
-    adds_up = np.isclose(stated, others.mean(), 0.005, 0.005) & np.isin(called, means)[:, None]
-    parts = others.mask(others == 0)
-    sums: list[Any] = [parts.sum(min_count=2)]
-    if len(called) > 1:
-        sections = parts.groupby(np.searchsorted(called, parts.index)).sum(min_count=2)
-        sections = sections.reindex(range(len(called) + 1))
-        sums += [sections[:-1], sections[1:]]
-    return adds_up | np.any([np.isclose(stated, each, 0.001) for each in sums], axis=0)
+    stated, others = numbers.loc[called].to_numpy(), numbers[~numbers.index.isin([*called, *beside])]
+
+    def equal(parts: pd.DataFrame, summary: str, tolerance: Any) -> np.ndarray:
+        found = [parts.agg(summary).where(parts.count() > 1)]
+        if len(called) > 1:
+            sections = parts.groupby(np.searchsorted(called, parts.index))
+            each = sections.agg(summary).where(sections.count() > 1).reindex(range(len(called) + 1))
+            found += [each[:-1], each[1:]]
+        return np.any([abs(stated - values.to_numpy()) < tolerance for values in found], axis=0)
+
+    adds_up = equal(others.mask(others == 0), "sum", 0.001 * abs(stated))
+    if means:  # They are rounded, but to much less than the spread.
+        adds_up |= equal(others, "mean", 0.05 * others.std().to_numpy()) & np.isin(called, means)[:, None]
+    return adds_up

@@ -69,7 +69,7 @@ def split(data: bytes, separator: str, width: int, quotes: bool | None) -> tuple
 def without_padding(data: bytes, separator: str, quotes: bool | None) -> bytes:
     """Drop spaces that would hide an opening quotation mark, or that pyarrow would take for empty cells."""
     if separator != " ":
-        for start in (separator, "\n") * (b'"' in data):
+        for start in (separator, "\n") * (b'"' in data and b' "' in data):
             data = re.sub(f'{re.escape(start)} +(?="(?!"[^\n{separator}]))'.encode(), start.encode(), data)
         return data
     before, after = np.frombuffer(data, np.uint8)[:-1], np.frombuffer(data, np.uint8)[1:]

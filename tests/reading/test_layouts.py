@@ -92,6 +92,30 @@ def test_subtotals_are_set_aside(read, layout, ending):
     assert len(table.attrs["set_aside"]) == 3 + bool(ending)
 
 
+@pytest.mark.parametrize(
+    "layout",
+    [
+        "{rows}{region},Mean,{mean:.1f}\n",
+        "{rows}{region} Average,,{mean}\n",  # as Excel's Subtotal command writes it
+        "{rows}\nMean ({region}),,{mean:.2f}\n\n",
+        "{rows},N,3\n,Mean,{mean}\n,SD,1.5\n",
+        "Mean of {region},,{mean}\n{rows}",
+    ],
+)
+def test_the_mean_of_each_group_is_set_aside(read, layout):
+    means = (3 / 2, 12 / 3, 11 / 2)
+    parts = [
+        layout.format(rows=rows, region=rows[0], mean=m) for rows, m in zip(SECTIONS, means, strict=True)
+    ]
+    table = read("region,town,x\n" + "".join(parts))
+    assert table["x"].tolist() == [1, 2, 4, 8, 0, 5, 6]
+    assert "Set aside" in table.attrs["notes"][0]
+
+
+def test_a_scale_that_ends_above_average_is_no_summary(read):
+    assert read("rating,x\nBelow average,1\nAverage,2\nAbove average,6\n")["x"].tolist() == [1, 2, 6]
+
+
 @pytest.mark.parametrize("seed", range(40))
 def test_observations_that_use_the_words_of_a_summary_are_kept(read, seed):
     rng = np.random.default_rng(seed)
@@ -169,6 +193,15 @@ REMEDIES = {
     "years under headings": (
         "g,Men,\n,1851,1861\na,10,20\nb,50,60\n",
         [{"1851": [10, 50]}, {"Men 1861": [20, 60]}, {"Men": [10, 50]}, {"Men": [1851, 10, 50]}],
+    ),
+    "a second row of names over words": (
+        "id,Did you vote?\n,Response\n1,yes\n2,no\n",
+        [
+            {"Response": ["yes", "no"]},
+            {"Did you vote? Response": ["yes", "no"]},
+            {"Did you vote?": ["yes", "no"]},
+            {"Did you vote?": ["Response", "yes", "no"]},
+        ],
     ),
     "a sum by another name": (
         "g,x\na,10\nb,20\nc,5\nd,7\nEngland,42\n",
