@@ -89,7 +89,7 @@ def are_summaries(
     stated, others = numbers.loc[called].to_numpy(), numbers[~numbers.index.isin([*called, *beside])]
 
     def equal(parts: pd.DataFrame, summary: str, tolerance: Any) -> np.ndarray:
-        found = [parts.agg(summary).where(parts.count() > 1)]
+        found: list[Any] = [parts.agg(summary).where(parts.count() > 1)]
         if len(called) > 1:
             sections = parts.groupby(np.searchsorted(called, parts.index))
             each = sections.agg(summary).where(sections.count() > 1).reindex(range(len(called) + 1))
