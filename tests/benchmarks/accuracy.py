@@ -6,6 +6,7 @@ Each row repeats a synthetic study, in which the truth is known, 2,000 times unl
 import sys
 import warnings
 from functools import partial
+from itertools import product
 
 import numpy as np
 import pandas as pd
@@ -136,6 +137,9 @@ def individuals():
             make = partial(people, stickiness=stickiness)
             singly, _ = flagged(make, STUDIES // 80, block=1, correction=None)
             yield f"| {name} | {stickiness} | {' | '.join(flagged(make, STUDIES // 8))} | {singly} |"
+    for kind, n_each in product(("choices", "ratings", "measurements"), (10, 30)):
+        rates = flagged(partial(studies.mixed_people, n_each=n_each, kind=kind), STUDIES // 8)
+        yield f"| {kind.title()}, {n_each} + {n_each} | 0.9 for 10, else 0 | {' | '.join(rates)} | |"
     power, _ = flagged(partial(studies.riders, after=0.9), STUDIES // 8, level=0.05 / 40)
     yield f"\nFrom 0.4 to 0.9, with p ≤ 0.05/40: {power}"
 

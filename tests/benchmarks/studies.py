@@ -319,6 +319,20 @@ def reaction_times(rng, stickiness=0, shift=0):
     return data.assign(rode=400 * np.exp(0.4 * (logarithm + shift * (data["phase"] == "after"))))
 
 
+def mixed_people(rng, n_each=30, kind="measurements", shift=0):
+    """Ten people have a stickiness of 0.9, and thirty have none. Sticky choices and ratings are repeated."""
+    n, stickiness = 2 * n_each, np.repeat([0.9, 0], [10, 30])
+    if kind == "measurements":
+        values = 20 + np.array([drifting(rng, n, s) * np.sqrt(1 - s**2) for s in stickiness])
+    else:
+        fresh = rng.integers(0, 2 if kind == "choices" else 5, (40, n))
+        is_new = rng.random((40, n)) >= stickiness[:, None]
+        values = np.take_along_axis(fresh, np.maximum.accumulate(is_new * np.arange(n), axis=1), axis=1)
+    phase = np.tile(np.repeat(["before", "after"], n_each), 40)
+    rode = values.ravel() + shift * (phase == "after")
+    return pd.DataFrame({"rode": rode, "phase": phase, "rider": np.repeat(range(40), n)})
+
+
 def holds(result, truth):
     return result.low <= truth <= result.high
 

@@ -75,6 +75,18 @@ def test_streaky_people_who_did_not_change_are_left_alone(make, stickiness):
     assert sum(each["direction"].any() for each in results) <= 2
 
 
+@pytest.mark.parametrize("kind", ["ratings", "measurements"])
+def test_a_few_very_streaky_people_among_steady_ones_are_left_alone(kind):
+    rng = np.random.default_rng(1)
+    results = [studies.individuals(rng, studies.mixed_people(rng, kind=kind)) for _ in range(20)]
+    assert sum(each["direction"].any() for each in results) <= 4
+
+
+def test_a_change_of_two_sds_in_measurements_does_not_pass_for_a_streak():
+    rng = np.random.default_rng(1)
+    assert (studies.individuals(rng, studies.mixed_people(rng, shift=2))["direction"][10:] == 1).mean() > 0.7
+
+
 def test_most_riders_who_go_from_four_to_nine_in_ten_pass_the_strictest_step():
     rng = np.random.default_rng(1)
     pvalues = [studies.individuals(rng, studies.riders(rng, after=0.9))["pvalue"] for _ in range(20)]

@@ -10,25 +10,34 @@ MOST_STICKINESS = 0.975
 STEP = 0.025  # Stickiness is rounded up to this, so that people can share their work.
 
 
+def unbiased(correlation: Floats, n: Array, n_means: int) -> Floats:
+    return correlation + (n_means + (2 + n_means) * correlation) / n
+
+
 def stickiness_of(trials: Trials) -> Floats:
     """How much each trial leans on the one before, if the null is true and the phases do not matter.
 
-    A real change looks like one long streak and would excuse itself, so there is a cap. Streakiness that no
-    single change explains, the person's own or the whole study's, raises it.
+    A real change looks like one long streak and would excuse itself, so the streaks inside the phases set
+    a cap. Nobody counts as less sticky than the whole study.
     """
     n = trials.lengths.sum(axis=1)
-
-    def unbiased(correlation: Floats, n_means: int) -> Floats:
-        return correlation + (n_means + (2 + n_means) * correlation) / n
-
-    inside = unbiased(
-        np.minimum(trials.streakiness, trials.lag_correlation(starts_of_likeliest_runs(trials))), 2
-    )
-    cap = np.maximum(USUAL_CAP, np.maximum(inside, inside.mean() + 0.1))
-    stickiness = np.minimum(
-        np.maximum(unbiased(trials.lag_correlation(trials.starts_person), 1), inside.mean()), cap
-    )
+    own = unbiased(trials.lag_correlation(trials.starts_person), n, 1)
+    if len(trials.value) <= 2:  # Choices: from never to always shows no streaks inside, and must be found.
+        inside = np.minimum(trials.streakiness, trials.lag_correlation(starts_of_likeliest_runs(trials)))
+        cap = np.maximum(USUAL_CAP, inside := unbiased(inside, n, 2))
+    else:
+        inside = unbiased(trials.streakiness, n, 2)
+        n_new = np.bincount(
+            trials.stretch // 2, np.diff(trials.values, prepend=-1) != 0
+        )  # Repeats say little.
+        own, cap = raised(own, n_new, errors=0.5), raised(inside, n_new, errors=2)
+    stickiness = own.clip(inside.mean(), np.maximum(cap, inside.mean() + 0.1))
     return (np.ceil(stickiness / STEP) * STEP).clip(0, MOST_STICKINESS)
+
+
+def raised(correlation: Floats, n: Array, errors: float) -> Floats:
+    """By so many standard errors, on Fisher's scale. Eight trials say next to nothing."""
+    return np.tanh(np.arctanh(correlation.clip(-0.99, 0.99)) + errors / np.sqrt((n - 8).clip(1)))
 
 
 def starts_of_likeliest_runs(trials: Trials) -> Array:
