@@ -19,7 +19,7 @@ from helpers.stats.results.wording import (
     sidedness,
     two_places,
 )
-from helpers.stats.statistics.differences import MANY_STRATA
+from helpers.stats.statistics.differences import MANY_STRATA, are_many_strata
 from helpers.stats.statistics.named import Words
 
 Either = TestResult | BootstrapResult
@@ -85,13 +85,19 @@ def several_groups(design: Design, words: Words, f: float) -> Story:
     return Story(quantity, finding, sidedness="upper tail", moved=the.clusters_of(design))
 
 
+def scope(design: Design, words: Words) -> str:
+    """Whether p speaks of these strata alone. It goes beyond them if the error comes from how they differ."""
+    if design.strata.name is None or design.is_paired:
+        return ""
+    is_sample = words.method not in ("", "F") and len(design.strata) >= MANY_STRATA
+    if is_sample and len(design.group) == 2:
+        is_sample = are_many_strata(np.bincount(2 * design.strata.codes.astype(np.intp) + design.group.codes))
+    return " in the population of which these strata are a sample" if is_sample else " in these strata"
+
+
 def tested(story: Story, design: Design, words: Words) -> Story:
-    within = (
-        f", with {design.strata.name} held equal" if len(design.strata) >= MANY_STRATA else " in these strata"
-    )
-    within = "" if design.strata.name is None or design.is_paired else within
     method = story.method + (f" of {words.method}" if words.method else "")
-    return replace(story, null=fill(words.claim, design, words) + within, method=method)
+    return replace(story, null=fill(words.claim, design, words) + scope(design, words), method=method)
 
 
 def comparison(design: Design, words: Words, estimate: float, result: TestResult) -> Story:

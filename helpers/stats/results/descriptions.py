@@ -33,12 +33,18 @@ def unit_for(design: Design, words: Words) -> str:
     return name_and_unit(design.value.name)[1] if words.noun == words.centre else ""
 
 
-def one_group(values: Array, design: Design, words: Words, scale: Scale) -> str:
-    n, grades = len(values), design.value.grades
+def group_size(design: Design, place: int) -> str:
+    n_rows, cluster = design.group.counts[place], design.cluster
+    n_units = n_rows if cluster is None else len(np.unique(cluster.codes[design.group.codes == place]))
+    return f"{n_rows:,}" + (f" in {n_units:,} cluster{'s' * (n_units > 1)}" if n_units < n_rows else "")
+
+
+def one_group(values: Array, n: str, design: Design, words: Words, scale: Scale) -> str:
+    grades = design.value.grades
     if scale.is_share:
-        return f"{scale(values.mean())} ({values.sum():,.0f} of {n:,})"
+        return f"{scale(values.mean())} ({values.sum():,.0f} of {n})"
     if words.centre == "mean":
-        return f"{scale.with_unit(values.mean())} (SD {scale(spread_of(values))}, n = {n:,})"
+        return f"{scale.with_unit(values.mean())} (SD {scale(spread_of(values))}, n = {n})"
     if grades is None:
         quartiles = np.quantile(values, [0.25, 0.5, 0.75])
         scale = scale if (values % 1).any() else replace(scale, uncertainty=0)
@@ -47,7 +53,7 @@ def one_group(values: Array, design: Design, words: Words, scale: Scale) -> str:
         low, middle, high = (
             str(grades[int(x) - 1]) for x in np.quantile(values, [0.25, 0.5, 0.75], method="lower")
         )
-    return f"{middle} (quartiles {low} to {high}, n = {n:,})"
+    return f"{middle} (quartiles {low} to {high}, n = {n})"
 
 
 def each_group(design: Design, words: Words, scale: Scale | None = None) -> str:
@@ -59,10 +65,11 @@ def each_group(design: Design, words: Words, scale: Scale | None = None) -> str:
     names = names_of(design.group.name, design.group.labels)
     subject = f"share with {value}" if scale.is_share else f"{words.centre} {value}"
     centres = [getattr(np, words.centre)(values) for values in groups]
-    shown = (
-        range(len(groups)) if len(groups) <= MOST_GROUPS_NAMED else [np.argmin(centres), np.argmax(centres)]
-    )
-    each = [f"{one_group(groups[place], design, words, scale)} for {names[place]}" for place in shown]
+    extremes = [int(np.argmin(centres)), int(np.argmax(centres))]
+    shown = range(len(groups)) if len(groups) <= MOST_GROUPS_NAMED else extremes
+    each = [
+        f"{one_group(groups[i], group_size(design, i), design, words, scale)} for {names[i]}" for i in shown
+    ]
     told = f"was {listing(each)}" if len(each) == len(groups) else f"ranged from {each[0]} to {each[1]}"
     is_pooled = len(design.strata) > 1 and len(design.value.codes) != len(design.strata) * len(groups)
     return f"{'Overall, the' if is_pooled else 'The'} {subject} {told}."

@@ -95,7 +95,7 @@ def prevalence(n: int, alpha: float, result: TestResult) -> Story:
     finding = (
         f"Of {n:,} participants, {round(n * result.observed):,} had p ≤ {alpha:g}, where chance alone would "
         f"give {number(n * alpha, 3)} or fewer on average. {verdict} our estimate of {share} "
-        f"({interval_of(result, scale)})"
+        f"({interval_of(result, scale) if result.high else 'tests of few trials can miss every change'})"
     )
     quantity = f"share of participants with p ≤ {alpha:g}"
     return Story(quantity, finding, scale, "nobody changed", "the exact binomial test", "one-sided", "")

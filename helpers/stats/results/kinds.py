@@ -135,12 +135,11 @@ class TestResult(Result):
     @property
     def caution(self) -> str:
         effect, rejects = self.effect, at_most(self.pvalue, 1 - self.confidence)
-        if note := cannot_reach(self.least_pvalue, self.confidence, self.tail):
+        if note := self.story.caution or cannot_reach(self.least_pvalue, self.confidence, self.tail):
             return note
         if effect and effect.method and rejects == (self.low <= effect.null <= self.high):
-            advice = self.story.if_borderline
-            return f"{BORDERLINE}{advice}."
-        return self.story.caution
+            return f"{BORDERLINE}{self.story.if_borderline}."
+        return ""
 
     @property
     def sentence(self) -> str:

@@ -53,7 +53,9 @@ def step_of(predictor: str) -> str:
     if not unit or " " in unit:
         return f"unit of {predictor}"
     step = "percentage point" if unit == "%" else f"{unit}1" if unit in CURRENCIES else singular(unit)
-    return step if name in ("date", "time") and step in PERIODS else f"{step} of {name}"
+    return (
+        step if name.partition(" since ")[0] in ("date", "time") and step in PERIODS else f"{step} of {name}"
+    )
 
 
 def meaning(outcome: str, parts: list[Part]) -> str:
@@ -145,9 +147,8 @@ class RegressionResult(Result):
         )
         return sized("partial R²", 1 - left / without) if len(self.terms) > 1 else ""
 
-    @property
-    def finding(self) -> str:
-        formula, term = self.model.formula, self.leading_term
+    def finding(self, term: str, most_told: int = MOST_COEFFICIENTS_TOLD) -> str:
+        formula = self.model.formula
         places, names = formula.terms[term], self.names_in(term)
         every = dict.fromkeys(name for other in self.terms.index for name in self.names_in(other))
         others = [name for name in every if name not in names and f"({names[0]} " not in name]
@@ -164,7 +165,7 @@ class RegressionResult(Result):
             each = []
         subject += in_brackets(self.size_of(places))
         overall = capitalised(f"{opening}the test of {subject} gave {p_text(self.terms[term])}.")
-        return " ".join([overall, *map(capitalised, each if len(each) <= MOST_COEFFICIENTS_TOLD else [])])
+        return " ".join([overall, *map(capitalised, each if len(each) <= most_told else [])])
 
     @property
     def method(self) -> str:
@@ -200,7 +201,7 @@ class RegressionResult(Result):
 
     @property
     def sentence(self) -> str:
-        return f"{self.finding} {self.method} {self.caution}".strip()
+        return f"{self.finding(self.leading_term)} {self.method} {self.caution}".strip()
 
     def summary(self) -> dict[str, str]:
         several = [term for term, places in self.model.formula.terms.items() if len(places) > 1]

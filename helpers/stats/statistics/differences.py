@@ -125,7 +125,11 @@ def counts_as_one_unit(pool: Pool) -> Array:
     respond in their own way, and only the scatter between them allows for that.
     """
     has_lone_unit = (pool.sizes.reshape(-1, 2) == 1).any(axis=1)
-    return has_lone_unit | (pool.n_strata >= MANY_STRATA and stratum_weights(pool.sizes).max() < 0.5)
+    return has_lone_unit | are_many_strata(pool.sizes)
+
+
+def are_many_strata(cell_sizes: Array) -> bool:
+    return len(cell_sizes) >= 2 * MANY_STRATA and bool(stratum_weights(cell_sizes).max() < 0.5)
 
 
 def difference(centres: OfEachCell, sample: Sample) -> Floats:
