@@ -8,8 +8,8 @@ import pandas as pd
 
 import helpers
 from helpers.stats.results import as_text
-from helpers.stats.results.families import correction_of
-from helpers.stats.results.wording import listing, p_text
+from helpers.stats.results.families import MOST_PAIRS_LISTED, correction_of
+from helpers.stats.results.wording import Scale, half_width, p_text
 from helpers.template.prepared import Prepared
 
 NUMBERS = ["estimate", "low", "high", "pvalue"]
@@ -102,14 +102,29 @@ class Analysis:
             )
         self.effects = Effects(name, table, null)
 
-    def correct(self, pvalues: "pd.Series[float]", things: str) -> "pd.Series[float]":
+    def correct(self, table: pd.DataFrame, things: str) -> "pd.Series[float]":
+        """Correct the p-values of a table, and tell each, after its estimate if it has one."""
+        pvalues = table["pvalue"]
         if correction := self.rows.study.correction:
             self.calls.append(f"adjust_pvalues({pvalues.tolist()}, {correction!r})")
             pvalues = pd.Series(helpers.adjust_pvalues(pvalues, correction))
-        told = pvalues if len(pvalues) <= MOST_LISTED else pvalues[pvalues <= 0.05]
-        each = [f"{p_text(p)} for {name}" for name, p in told.items()]
-        if len(told) < len(pvalues):
-            each.append(f"p > 0.05 for {'the rest' if each else 'all'}")
-        opening = f"With {correction_of(correction)} for the {len(pvalues)} {things}"
-        self.sentences.append(f"{opening}, the tests gave {listing(each)}.")
+        table = table.assign(pvalue=pvalues)
+        passing = table[pvalues <= 0.05]
+        told, joint = (table, ". In turn") if len(table) <= MOST_LISTED else (passing, "")
+        each = [self.told(str(name), row) for name, row in told.iterrows()]
+        details = f"{joint}: {'; '.join(each)}" if 0 < len(each) <= MOST_PAIRS_LISTED else ""
+        self.sentences.append(
+            f"Of the {len(table)} {things}, {len(passing) or 'none'} passed the 5% threshold with "
+            f"{correction_of(correction)}{details}."
+        )
         return pvalues
+
+    def told(self, name: str, row: "pd.Series[float]") -> str:
+        rows, p = self.rows, "adjusted " * bool(self.rows.study.correction) + p_text(row["pvalue"])
+        if "estimate" not in row:
+            return f"{name}, {p}"
+        estimate, low, high = row[NUMBERS[:3]]
+        scale = Scale(half_width(estimate, low, high))
+        if rows.study.measure != "rank":
+            scale = Scale(scale.uncertainty, rows.is_share, True, rows.unit())
+        return f"{name}, {scale.with_unit(estimate)} ({scale.interval(low, high, 0.95)}; {p})"

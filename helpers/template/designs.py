@@ -12,6 +12,7 @@ from helpers.template.ledger import Ledger
 WHO = "id|subj|subject|participant|respondent|person|patient|pair|family|household"
 IDENTIFIER = re.compile(rf"(?i)({WHO})([ _.]?(id|no|nr|number|code))?")
 MOST_GROUPS = 50
+MOST_CODES = 12  # A column with more numbers than this is unlikely to name groups.
 FEWEST_TRIALS = 6  # With fewer, nobody's p could reach 0.05.
 
 
@@ -48,6 +49,11 @@ def check_groups(rows: Ledger) -> None:
             raise ValueError(
                 f"Column {name!r} makes {n_groups:,} groups, and the limit is {MOST_GROUPS}. Choose some "
                 "with keep or, if it is a measurement, ask the question 'correlation'."
+            )
+        is_measured = name == study.value and pd.api.types.is_numeric_dtype(data[name])
+        if is_measured and n_groups > max(MOST_CODES, rows.size(data) / 4):
+            raise ValueError(
+                f"Column {name!r} holds measurements, not labels. Write `question='difference'`."
             )
         if n_groups < 2:
             raise ValueError(
@@ -134,8 +140,9 @@ def whole_clusters(rows: Ledger) -> None:
     name = rows.study.cluster
     if rows.varies_within(name, rows.study.by):
         raise ValueError(
-            f"Some {name} appears in more than one group. If it is the same {name} each time, write "
-            f"`cluster=None` and `pair={name!r}`; if not, give each a name of its own."
+            f"Some {name} appears in more than one group, so write `cluster=None`. If it is one case that "
+            f"was measured in each group, write `pair={name!r}`; if it holds different cases, as a school "
+            f"does, write `stratum={name!r}`. If the numbering starts again in each group, rename them."
         )
 
 

@@ -85,6 +85,19 @@ def refuse_missing_codes(
         )
 
 
+def refuse_lone_extreme(study: Study, name: str, column: "pd.Series[Any]") -> None:
+    """A value so far from the rest that a slope would be little more than the line to it."""
+    squares = (column - column.mean()) ** 2
+    if len(column) >= 20 and column.nunique() > 2 and squares.max() > 0.8 * squares.sum():
+        [far] = column[[squares.idxmax()]].tolist()
+        if far not in as_list((study.as_written or {}).get(name)):
+            raise ValueError(
+                f"One row has {name} {far:g}, so far from the rest that it would decide the slope. To leave "
+                f"it out, write {with_condition(study, name, after=f' != {far!r}')}; to keep it, write "
+                f"{with_entry(study, 'as_written', {name: [far]})}."
+            )
+
+
 def mostly_numbers(column: "pd.Series[Any]") -> bool:
     labels = labels_in(column)
     return 2 * sum(is_number(str(label)) for label in labels) >= len(labels)
@@ -108,7 +121,8 @@ def as_numbers(rows: Ledger, column: "pd.Series[Any]") -> "pd.Series[Any]":
         return whole_if_possible(numbers.astype(float))
     if column.dtype == "category" and column.cat.ordered and study.measure in ("rank", "spearman"):
         refuse_missing_codes(study, {str(column.name): column}, column)
-        scale = listing([f"{label} as {i}" for i, label in enumerate(column.cat.categories, 1)])
+        scores = rows.scores[str(column.name)] = {x: i for i, x in enumerate(column.cat.categories, 1)}
+        scale = listing([f"{label} as {i}" for label, i in scores.items()])
         rows.changes.append(f"In {study.word(str(column.name))}, we counted {scale}.")
         return (column.cat.codes + 1).where(column.notna()).rename(str(column.name))
     raise not_numbers(study, column)
@@ -121,10 +135,17 @@ def not_numbers(study: Study, column: "pd.Series[Any]") -> ValueError:
     if texts and mostly_numbers(column):
         advice = with_entry(study, "recode", {name: dict.fromkeys(texts)})
         return ValueError(f"{start} If that means missing, write {advice}; else put its number for None.")
-    if len(labels) == 2 or on_a_scale(labels) or (column.dtype == "category" and column.cat.ordered):
-        first, aim = (0, f"study the share that is {labels[1]!r}") if len(labels) == 2 else (1, "score them")
-        advice = with_entry(study, "recode", {name: {label: i for i, label in enumerate(labels, first)}})
-        return ValueError(f"{start} To {aim}, write {advice}.")
+
+    def numbering(order: list[Any], first: int) -> str:
+        return with_entry(study, "recode", {name: {label: i for i, label in enumerate(order, first)}})
+
+    if len(labels) == 2:
+        return ValueError(
+            f"{start} To study the share that is {labels[1]!r}, write {numbering(labels, 0)}; "
+            f"for {labels[0]!r}, write {numbering(labels[::-1], 0)}."
+        )
+    if on_a_scale(labels) or (column.dtype == "category" and column.cat.ordered):
+        return ValueError(f"{start} To score them, write {numbering(labels, 1)}.")
     return ValueError(
         f"{start} Give each its number in recode, as in {{{name!r}: {{{labels[0]!r}: 1, ...}}}}. "
         "Labels that have no order suit the question 'table'."

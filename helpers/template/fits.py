@@ -1,6 +1,7 @@
 """The questions that a regression answers."""
 
 from itertools import product
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -10,7 +11,7 @@ from helpers.stats.design.groups import check_design
 from helpers.stats.design.models import TooManyTerms
 from helpers.stats.results.descriptions import each_group, names_of
 from helpers.stats.results.regressions import RegressionResult, step_of
-from helpers.stats.results.wording import in_brackets, listing
+from helpers.stats.results.wording import Scale, bare, in_brackets, listing, name_and_unit
 from helpers.stats.statistics.named import WELCH
 from helpers.template.analysis import Analysis
 from helpers.template.prepared import Prepared
@@ -19,28 +20,61 @@ from helpers.template.study import Study
 
 def fit(analysis: Analysis) -> None:
     """A line, a trend, an interaction or an adjusted difference: each is a term of a regression."""
-    study = analysis.rows.study
-    held = study.columns("adjust", "stratum")
-    terms = [" * ".join(map(quoted, study.columns("by"))), *map(quoted, held)]
-    formula = f"{quoted(study.value)} ~ {' + '.join(terms)}"
-    cluster, time = study.cluster or study.pair, study.by if study.question == "trend" else None
-    try:
-        result = analysis.call(helpers.regression, analysis.data, formula, cluster=cluster, time=time)
-    except TooManyTerms as error:
-        raise too_much_asked(study) from error
+    rows, study = analysis.rows, analysis.rows.study
+    result = regress(analysis, " * ")
     term = result.leading_term
     analysis.details, analysis.table, analysis.pvalue = result, result.table, result.terms[term]
     effects = result.table.iloc[result.model.formula.terms[term]]
-    if not study.factors:
+    if study.factors:
+        analysis.sentences += [groups_as_they_are(rows), result.finding(term, most_told=0)]
+        named = effects.set_axis([", for ".join(pair[::-1]) for pair in product(*contrasts(rows)[::-1])])
+        if len(named) > 1:
+            things = "comparisons" if len(study.factors) == 1 else "differences of differences"
+            analysis.table = result.table.assign(
+                adjusted_pvalue=analysis.correct(named, things).set_axis(effects.index)
+            )
+        analysis.show(
+            "Adjusted difference" if len(study.factors) == 1 else "Difference of differences", named
+        )
+    else:
         analysis.show("Slope", effects.set_axis([f"for each {step_of(study.by)}"]))
-        return trace_line(analysis, result)
-    analysis.sentences.insert(0, groups_as_they_are(analysis.rows))
-    names = [", for ".join(pair[::-1]) for pair in product(*contrasts(analysis.rows)[::-1])]
-    if len(names) > 1:
-        adjusted = analysis.correct(effects["pvalue"].set_axis(names), "comparisons")
-        analysis.table = result.table.assign(adjusted_pvalue=adjusted.set_axis(effects.index))
-    name = "Adjusted difference" if len(study.factors) == 1 else "Difference of differences"
-    analysis.show(name, effects.set_axis(names))
+        trace_line(analysis, result)
+        analysis.sentences += [extent(rows), result.finding(term)]
+    analysis.sentences += filter(None, [result.method, result.caution])
+    if len(study.factors) == 2:
+        tell_main_effects(analysis)
+
+
+def regress(analysis: Analysis, joint: str) -> RegressionResult:
+    study = analysis.rows.study
+    terms = [joint.join(map(quoted, study.columns("by"))), *map(quoted, study.columns("adjust", "stratum"))]
+    formula = f"{quoted(study.value)} ~ {' + '.join(terms)}"
+    design: dict[str, Any] = {"cluster": study.cluster or study.pair, "time": analysis.rows.time}
+    try:
+        return analysis.call(helpers.regression, analysis.data, formula, is_told=False, **design)
+    except TooManyTerms as error:
+        raise too_much_asked(study) from error
+
+
+def tell_main_effects(analysis: Analysis) -> None:
+    """Beside an interaction, a factor's coefficients speak only of the other's first group."""
+    result = regress(analysis, " + ")
+    analysis.sentences.append("For the main effects we fitted the model again without the interaction.")
+    analysis.sentences += [result.finding(term, most_told=0) for term in result.terms.index[:2]]
+
+
+def extent(rows: Prepared) -> str:
+    """What a slope's sentence leaves out: the ground that the line covers."""
+    study, data = rows.study, rows.data
+    low, high = data[study.by].agg(["min", "max"])
+    x = Scale(0 if low % 1 == high % 1 == 0 else (high - low) / 10, unit=name_and_unit(study.by)[1])
+    y = Scale(2 * data[study.value].sem(), rows.is_share, unit=rows.unit())
+    centre = f"the share with {bare(study.value)} was {y(data[study.value].mean())}"
+    if not rows.is_share:
+        mean, spread = data[study.value].agg(["mean", "std"])
+        centre = f"the mean {bare(study.value)} was {y.with_unit(mean)} (SD {y(spread)})"
+    ends = f"{x(low)} to {x(high) if step_of(study.by) == 'year' else x.with_unit(high)}"
+    return f"With {bare(study.by)} ranging from {ends}, {centre}."
 
 
 def trace_line(analysis: Analysis, result: RegressionResult) -> None:
@@ -62,7 +96,8 @@ def too_much_asked(study: Study) -> ValueError:
     unit, by = study.cluster or study.pair, listing(study.columns("by"))
     cause = f"There are too few {f'values of {unit}' if unit else 'different rows'}"
     if not (held := study.columns("adjust", "stratum")):
-        return ValueError(f"{cause} to measure the effect of {by}.")
+        remedy = " Join some groups with recode, or choose some with keep." * bool(study.factors)
+        return ValueError(f"{cause} to measure every effect of {by}.{remedy}")
     return ValueError(
         f"The effect of {by} cannot be told from that of {listing(held)}. {cause}, or one column repeats "
         "what the others say. Hold fewer columns equal, or write `adjust=None` and `stratum=None`."
@@ -84,5 +119,6 @@ def groups_as_they_are(rows: Prepared) -> str:
     labels = product(*(names_of(name, rows.data[name].cat.categories) for name in study.factors))
     names = [first + in_brackets(*second) for first, *second in labels]
     data = rows.data.assign(**{study.factors[0]: pd.Categorical.from_codes(cells.ngroup(), pd.Index(names))})
-    told = each_group(check_design(data, study.value, study.factors[0], names), WELCH.words)
+    design = check_design(data, study.value, study.factors[0], names, cluster=study.cluster)
+    told = each_group(design, WELCH.words)
     return told.replace("The", "Before adjustment, the", 1) if study.adjust else told

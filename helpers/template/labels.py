@@ -7,6 +7,7 @@ import pandas as pd
 
 from helpers.reading.columns import read_cells
 from helpers.stats.design.checks import label_key, not_found
+from helpers.template.study import as_typed
 
 GENOTYPE = re.compile(r"(([a-z])\2)+")
 LITERAL = r"(['\"])(.*?)\1|-?\d[\d.]*"
@@ -29,7 +30,7 @@ SCALES = [
 
 def spelling(label: object) -> str:
     """A label without its case, stray spaces or a full stop. The number 1.0 is spelt 1."""
-    return label_key(label).removesuffix(".0" if isinstance(label, float) else ".")
+    return label_key(as_typed(label)).removesuffix(".")
 
 
 def labels_in(column: "pd.Series[Any]") -> list[Any]:
@@ -88,12 +89,19 @@ def may_be_distinct(column: "pd.Series[Any]", merged: dict[Any, Any]) -> list[An
     return sorted({label for pair in doubtful for label in pair}, key=str)
 
 
-def place_in_time(label: object) -> tuple[int, float]:
-    """What a label says of its time: by a word such as "before", and then by its number, as in "week 2"."""
-    words = [word.lower() for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+", str(label))]
-    number = re.search(r"(?:^-)?\d+(?:\.\d+)?", str(label))
-    below = 0.5 if spelling(label).startswith(("<", "under")) else 0
-    return next(filter(None, map(PLACE_IN_TIME.get, words)), 0), float(number[0]) - below if number else 0
+def places_in_time(labels: list[Any]) -> dict[Any, tuple[int, float]]:
+    """What each label says of its time: by a word such as "before", then by a number, as in "week 2"."""
+    spelt, places = set(map(spelling, labels)), {}
+    for label in labels:
+        words = [word.lower() for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+", str(label))]
+        prefixed = re.fullmatch("(pre|post)(.+)", spelling(label))
+        if prefixed and {f"pre{prefixed[2]}", f"post{prefixed[2]}"} <= spelt:  # Prewt, but not Preston.
+            words.insert(0, prefixed[1])
+        number = re.search(r"(?:^-)?\d+(?:\.\d+)?", str(label))
+        below = 0.5 if spelling(label).startswith(("<", "under")) else 0
+        by_word = next(filter(None, map(PLACE_IN_TIME.get, words)), 0)
+        places[label] = by_word, float(number[0]) - below if number else 0
+    return places
 
 
 def on_a_scale(labels: list[Any]) -> list[Any]:
@@ -108,8 +116,8 @@ def in_order(column: "pd.Series[Any]") -> list[Any]:
     """The file's own order if it has one; else before and then after, week 2 and then week 10, A to Z."""
     if isinstance(column.dtype, pd.CategoricalDtype) or pd.api.types.is_numeric_dtype(column):
         return labels_in(column.sort_values())
-    labels = labels_in(column)
-    return on_a_scale(labels) or sorted(labels, key=lambda label: (place_in_time(label), spelling(label)))
+    places = places_in_time(labels := labels_in(column))
+    return on_a_scale(labels) or sorted(labels, key=lambda label: (places[label], spelling(label)))
 
 
 def named_in(condition: str | None, table: pd.DataFrame) -> list[str]:

@@ -1,6 +1,7 @@
 """The rows on their way to being analysed, and an account of who was left out."""
 
 from dataclasses import dataclass, field
+from typing import Any
 
 import pandas as pd
 
@@ -15,6 +16,7 @@ class Ledger:
     decimal: str | None  # the file's decimal mark
     left_out: dict[str, pd.DataFrame] = field(default_factory=dict)
     changes: list[str] = field(default_factory=list)
+    scores: dict[str, dict[Any, Any]] = field(default_factory=dict)  # What each column's labels became.
 
     def leave_out(self, rows: "pd.Series[bool]", reason: str) -> None:
         rows = rows[self.data.index]

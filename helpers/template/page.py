@@ -9,6 +9,7 @@ import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from inspect import signature
+from itertools import chain
 from linecache import getlines
 from os import PathLike
 from pathlib import Path
@@ -19,13 +20,15 @@ import matplotlib.pyplot as plt
 import pandas as pd
 from IPython.core.getipython import get_ipython
 from IPython.display import Image, display
+from matplotlib.figure import Figure
 
 from helpers.figures.style import BLUE, VERMILION, use_course_style
 from helpers.reading import read_table
 from helpers.stats.design.checks import one_of
 from helpers.stats.results import as_text
 from helpers.stats.results.wording import listing, number
-from helpers.template.figures import draw
+from helpers.template.designs import MOST_CODES
+from helpers.template.figures import draw_pages
 from helpers.template.questions import analyse
 from helpers.template.saving import saved, script, write_folder
 from helpers.template.study import Study
@@ -34,7 +37,6 @@ from helpers.template.tidying import overview, prepare
 READING = list(signature(read_table).parameters)[1:]
 CODE = re.compile(r"`(keep=.+?['\"]|[^`]+)`")  # A condition may hold backticks of its own.
 SCREEN_DPI = 100
-MOST_CODES = 12
 
 
 def report(file: Any = None, *, save: Any = None, seed: int = 11, **settings: Any) -> None:
@@ -110,26 +112,28 @@ def fill(page: Page, file: Any, save: Any, seed: int, settings: dict[str, Any]) 
     analysis = analyse(prepare(table, replace(study, independent=settings.get("independent"))), seed=seed)
     page.notes += reminders(table, study)
     use_course_style()
-    figure = draw(analysis).figure.figure
-    plt.close(figure)
+    figures = draw_pages(analysis)
+    numbers = [""] if len(figures) == 1 else [f" {n + 1}" for n in range(len(figures))]
+    captions = [f"Figure{n}. {figure.get_label()}" for n, figure in zip(numbers, figures, strict=True)]
     code = script(Path(file), options, study, analysis)
-    caption = f"Figure. {figure.get_label()}"
-    picture = Image(saved(figure, "png", 2 * SCREEN_DPI), retina=True, alt=caption)  # type: ignore[no-untyped-call]
     tables = {"summary": analysis.rows.summary(in_percent=True), "results": analysis.table}
     page.shown = [
         *page.about_the_file(),
-        picture,
-        text(caption, "font-style: italic"),
+        *chain(*map(picture, figures, captions)),
         *map(text, analysis.report.split("\n\n")),
         *page.boxes(),  # Running a cell scrolls to the end of its output.
         fold("Tables", "".join(map(as_html, tables.values()))),
         fold("The calls that were made", f"<pre>{as_text(code)}</pre>"),
     ]
     if save is not None:
-        words = "\n\n".join([analysis.report, caption, f"Source: {page.source}.", *page.notes])
-        files = {f"figure.{kind}": saved(figure, kind, 300) for kind in ("png", "svg")}
-        for name, numbers in tables.items():
-            files[f"{name}.csv"] = numbers.to_csv(float_format="%.6g").encode("utf-8-sig")
+        words = "\n\n".join([analysis.report, *captions, f"Source: {page.source}.", *page.notes])
+        files = {
+            f"figure{n.strip()}.{kind}": saved(figure, kind, 300)
+            for n, figure in zip(numbers, figures, strict=True)
+            for kind in ("png", "svg")
+        }
+        for name, cells in tables.items():
+            files[f"{name}.csv"] = cells.to_csv(float_format="%.6g").encode("utf-8-sig")
         files |= {"paragraph.txt": f"{words}\n".encode(), "analysis.py": f"{code}\n".encode()}
         page.shown.append(box(f"Saved {listing(list(files))} in {write_folder(save, files)}.", BLUE))
 
@@ -158,6 +162,12 @@ def reminders(table: pd.DataFrame, study: Study) -> Iterator[str]:
     for name in table.select_dtypes("number").columns.intersection(study.columns("adjust")):
         if 2 < table[name].nunique() <= MOST_CODES and study.question != "trend" and not study.stratum:
             yield f"Column {name!r} was taken as a quantity. If its numbers name groups, move it to stratum."
+
+
+def picture(figure: Figure, caption: str) -> list[Any]:
+    plt.close(figure)
+    image = Image(saved(figure, "png", 2 * SCREEN_DPI), retina=True, alt=caption)  # type: ignore[no-untyped-call]
+    return [image, text(caption, "font-style: italic")]
 
 
 def as_html(table: pd.DataFrame) -> str:

@@ -5,24 +5,28 @@ from typing import Any
 
 import pandas as pd
 
+from helpers.reading.grid import is_number
 from helpers.stats.results.wording import bare, in_brackets, listing, name_and_unit
 from helpers.template import labels
 from helpers.template.doubts import with_entry
 from helpers.template.ledger import Ledger
-from helpers.template.study import Study
+from helpers.template.study import Study, as_typed
 
 
 @dataclass(repr=False)
 class Prepared:
     """Long, complete rows under their names for the report, and the study restated in those terms.
 
-    `groups` is in the order to draw. With several outcomes, each has its own rows in `outcomes`.
+    `groups` is in the order to draw, and `grades` has the words for ratings. With several outcomes, each
+    has its own rows in `outcomes`.
     """
 
     data: pd.DataFrame
     study: Study
     account: str
     groups: list[str]
+    grades: dict[float, str]
+    time: str | None  # The column that orders the rows, if they are a series.
     outcomes: list["Prepared"] = field(default_factory=list)
 
     @property
@@ -60,7 +64,11 @@ class Prepared:
         return summary
 
 
-def restate(rows: Ledger) -> Prepared:
+def restate(rows: Ledger, time: str | None) -> Prepared:
+    behind, value = labels_behind(rows), rows.study.value
+    if set(behind) == {0, 1} and value == rows.study.name(value):
+        rows.study = rows.study.calling(value, f"{value} “{behind[1]}”")
+    grades = behind if len(behind) > 2 and not any(map(is_number, behind.values())) else {}
     data, study = one_row_for_each_case(rows), rows.study
     if study.question == "difference" and data[study.value].isin([0, 1]).all():
         study = replace(study, statistic=None)  # Zeros and ones have only their share to tell.
@@ -74,7 +82,7 @@ def restate(rows: Ledger) -> Prepared:
             order, study = with_expected_labels(labels.in_order(data[name]), study)
         else:
             continue
-        for label in (label for label in order if study.name(label) != str(label)):
+        for label in (label for label in order if study.name(label) != as_typed(label)):
             if (owner := owners.setdefault(str(label), name)) != name:
                 remedy = with_entry(study, "recode", {str(owner): {label: study.name(label)}})
                 raise ValueError(
@@ -95,7 +103,23 @@ def restate(rows: Ledger) -> Prepared:
         baseline=None if study.baseline is None else study.name(study.baseline),
         count=study.name(study.count) if study.count and study.counts_labels else None,
     )
-    return Prepared(data.reset_index(drop=True), restated, rows.account(), named(study, groups))
+    return Prepared(
+        data.reset_index(drop=True),
+        restated,
+        rows.account(),
+        named(study, groups),
+        grades,
+        time and study.name(time),
+    )
+
+
+def labels_behind(rows: Ledger) -> dict[Any, str]:
+    """The labels that each number in `value` stands for, if they all stand for some."""
+    study, scores = rows.study, rows.scores.get(rows.study.value, {})
+    if study.counts_labels or not rows.data[study.value].isin(scores.values()).all():
+        return {}
+    numbers = sorted({number for number in scores.values() if isinstance(number, int | float)})
+    return {n: " or ".join(study.name(label) for label in scores if scores[label] == n) for n in numbers}
 
 
 def one_row_for_each_case(rows: Ledger) -> pd.DataFrame:
@@ -124,8 +148,9 @@ def order_groups(data: pd.DataFrame, study: Study) -> tuple[list[Any], list[Any]
             f"A one-sided test needs two groups in levels, such as `levels={groups[:2]!r}`. It asks whether "
             f"the first is {study.alternative} than the second."
         )
-    in_time = sorted(groups, key=lambda label: (label != study.baseline, labels.place_in_time(label)))
-    has_order = len(set(map(labels.place_in_time, groups))) > 1
+    places = labels.places_in_time(groups)
+    in_time = sorted(groups, key=lambda label: (label != study.baseline, places[label]))
+    has_order = len(set(places.values())) > 1
     if len(groups) > 2 and study.baseline is None:
         return groups, groups[::-1] if has_order and in_time == groups else groups
     return in_time, study.levels or (in_time[::-1] if has_order else in_time)

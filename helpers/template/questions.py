@@ -3,6 +3,7 @@
 from functools import partial
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 import helpers
@@ -32,7 +33,7 @@ def correct_for_outcomes(analysis: Analysis) -> None:
     for place, part in enumerate(parts.values()):
         analysis.calls += [f"rows = outcomes[{place}]", "data = rows.data", *part.calls]
     pvalues = pd.Series({name: part.pvalue for name, part in parts.items()})
-    adjusted = analysis.correct(pvalues.set_axis(list(map(bare, parts))), "outcomes").set_axis(list(parts))
+    adjusted = analysis.correct(pvalues.rename(bare).to_frame("pvalue"), "outcomes").set_axis(list(parts))
     analysis.parts = list(parts.values())
     analysis.details = pd.DataFrame({"pvalue": pvalues, "adjusted_pvalue": adjusted})
     analysis.table = pd.concat(
@@ -77,9 +78,7 @@ def compare_groups(analysis: Analysis) -> None:
     else:
         results = {label(x, "the others"): test(apart(rows, x), *columns, is_told=False) for x in rows.groups}
         table = numbers_of(results)
-        table["adjusted_pvalue"] = analysis.correct(
-            table["pvalue"], "comparisons of one group with the others"
-        )
+        table["adjusted_pvalue"] = analysis.correct(table, "comparisons of one group with the others")
     analysis.table = pd.concat([analysis.table, table])
     analysis.sentences.append("The table gives every comparison.")
     analysis.show(name, table, null)
@@ -119,8 +118,19 @@ def correlate(analysis: Analysis) -> None:
 def who_changed(analysis: Analysis) -> None:
     study, data = analysis.rows.study, analysis.rows.data
     options = {name: getattr(study, name) for name in ("baseline", "block", "alternative", "correction")}
-    columns = analysis.data, study.value, study.by, study.participant
-    people = analysis.call(helpers.individual_tests, *columns, kept_as="people", **options)
+    trials, columns = analysis.data, (study.value, study.by, study.participant)
+    # The helper's score needs positive values, but its verdicts do not depend on where the scale starts.
+    if shift := float(data[study.value].min() < 0) * float(np.ceil(1 - data[study.value].min())):
+        code = f"data.assign(**{{{study.value!r}: data[{study.value!r}] + {shift}}})"
+        trials = Written(code, data.assign(**{study.value: data[study.value] + shift}))
+    people = analysis.call(
+        helpers.individual_tests, trials, *columns, kept_as="people", is_told=False, **options
+    )
+    if shift:
+        people[["before", "after"]] -= shift
+        analysis.calls.append(f"people[['before', 'after']] -= {shift}")
+    analysis.sentences.append(people.sentence)
+    people = people.drop(columns=["score", "null_low", "null_high"]) if shift else people
     group, shares = study.participant_group, {}
     if group:
         people = people.join(data.groupby(study.participant)[group].first())

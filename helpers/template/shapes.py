@@ -11,7 +11,8 @@ from helpers.template import doubts, labels
 from helpers.template.ledger import Ledger
 from helpers.template.study import DESIGN, as_list
 
-WHOLE = re.compile(r"^(n|all|size)$|population|^pop\b|at.risk")
+POPULATION = re.compile(r"population|^popn?\b|at.risk")
+WHOLE = re.compile(rf"^(n|all|size)$|{POPULATION.pattern}")
 MOST_CASES = 5_000_000  # in a table of counts that has to become a row for each case
 
 
@@ -35,7 +36,8 @@ def lengthen(rows: Ledger, kept: "pd.Series[bool]") -> "pd.Series[bool]":
     value, by, cell = (name + " " * (name in others) for name in ("value", "by", "count"))
     place = np.tile(table.index, len(columns))
     rows.data = table[others].iloc[place].reset_index(drop=True)
-    order = sorted(columns, key=labels.place_in_time) if study.question == "interaction" else columns
+    in_time = sorted(columns, key=labels.places_in_time(columns).__getitem__)
+    order = in_time if study.question == "interaction" else columns
     column = pd.Categorical(np.repeat(columns, len(table)), order)
     numbers = pd.DataFrame(cells, table.index).to_numpy(float, na_value=np.nan).ravel("F")
     names = {by: "phase" if study.participant else "condition", cell: "cases", "row": "case"}
@@ -100,15 +102,26 @@ def check_counts(rows: Ledger) -> None:
     if counts.sum() > MOST_CASES and not rows.study.counts_labels:
         raise ValueError(f"The counts add up to over {MOST_CASES:,}. So many suit only the question 'table'.")
     value, by = rows.study.value, rows.study.by
-    if isinstance(by, str) and rows.study.factors and rows.data[by].is_unique:
-        raise ValueError(
-            f"Each {by} has one row. If {value!r} counts some of its {name!r}, write `question='table'` and "
-            f"`value={[value]!r}`."
+    if isinstance(by, str) and rows.study.factors:
+        as_events = (
+            f"If {value!r} counts some of the {name!r}, write `question='table'` and `value={[value]!r}`"
         )
+        if rows.data[by].is_unique:
+            raise ValueError(f"Each {by} has one row. {as_events}.")
+        if may_be_events(rows.data[value], counts) and value not in (rows.study.as_written or {}):
+            as_written = doubts.with_entry(rows.study, "as_written", {value: []})
+            raise ValueError(f"{as_events}. If it is a value that they all had, write {as_written}.")
     rows.data = rows.data[counts > 0].astype({name: "int64"})
     for column in rows.data.columns:
         if not pd.api.types.is_numeric_dtype(rows.data[column]):
             set_aside_totals(rows, column)
+
+
+def may_be_events(values: "pd.Series[Any]", totals: "pd.Series[Any]") -> bool:
+    """In a table of how many had each value, the values come again in every group."""
+    if not doubts.holds_counts(values) or (values > totals).any() or values.nunique() <= 2:
+        return False
+    return values.nunique() > 0.75 * len(values) or bool(POPULATION.search(labels.spelling(totals.name)))
 
 
 def set_aside_totals(rows: Ledger, name: str) -> None:

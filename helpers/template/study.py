@@ -41,6 +41,11 @@ def as_list(setting: Any) -> list[Any]:
     return list(setting) if isinstance(setting, list | tuple) else [setting]
 
 
+def as_typed(label: object) -> str:
+    """Beside a dose of 0.5, the dose 2 is held as 2.0."""
+    return str(label).removesuffix(".0" * isinstance(label, float))
+
+
 @dataclass(frozen=True, kw_only=True)
 class Study:
     """The settings of notebook 11, which explains each."""
@@ -99,7 +104,7 @@ class Study:
 
     def name(self, of: Any) -> str:
         """What a column or a label is called in the report."""
-        return str((self.names or {}).get(str(of), of))
+        return str((self.names or {}).get(as_typed(of), as_typed(of)))
 
     def word(self, column: str) -> str:
         """What a column is called in a sentence, where its unit goes with the numbers."""
@@ -119,7 +124,7 @@ class Study:
         self.check_forms()
         self.check_question()
         by_column = [setting for setting in ("recode", "as_written", "names") if getattr(self, setting)]
-        keyed = {setting: {str(k): v for k, v in getattr(self, setting).items()} for setting in by_column}
+        keyed = {s: {as_typed(k): v for k, v in getattr(self, s).items()} for s in by_column}
         study = replace(self.with_columns(str), **keyed)
         study.check_columns(columns)
         return study
@@ -144,6 +149,8 @@ class Study:
                     f"For the question {self.question!r}, rows that belong together are a cluster. "
                     f"Write `{setting}=None` and `cluster={getattr(self, setting)!r}`."
                 )
+            if setting == "levels" and self.factors:
+                raise ValueError("For an interaction, choose the groups with keep, and write `levels=None`.")
             if takers := [repr(name) for name, (a, b) in QUESTIONS.items() if setting in a + b]:
                 raise ValueError(
                     f"The question {self.question!r} cannot use {setting}. Ask one that can "
@@ -181,6 +188,11 @@ class Study:
 
     def check_columns(self, columns: list[str]) -> None:
         known = [*columns, "row"] if self.is_wide else columns
+        if self.pair == "row" and "row" not in known and isinstance(self.value, list) and self.factors:
+            raise ValueError(
+                f"To compare the change between these columns across {self.by!r}, write "
+                "`question='interaction'`. If they are separate outcomes, write `pair=None`."
+            )
         for setting in [*COLUMNS, "recode", "as_written"]:
             named = self.columns(setting) if setting in COLUMNS else getattr(self, setting) or {}
             for name in (name for name in named if name not in known):

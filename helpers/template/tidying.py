@@ -12,9 +12,9 @@ from helpers.template import doubts, labels
 from helpers.template.designs import MOST_GROUPS, fit_to_design
 from helpers.template.ledger import Ledger
 from helpers.template.prepared import Prepared, restate
-from helpers.template.series import check_series, in_years, read_times
+from helpers.template.series import find_series, read_times, scale_times
 from helpers.template.shapes import check_counts, lengthen
-from helpers.template.study import DESIGN, Study, as_list
+from helpers.template.study import DESIGN, Study, as_list, as_typed
 
 
 def overview(table: pd.DataFrame) -> pd.DataFrame:
@@ -47,7 +47,7 @@ def prepare_one(table: pd.DataFrame, study: Study) -> Prepared:
     rows.data.attrs = {}  # pandas would copy them at every step.
     table = rows.data
     mend_labels(rows)
-    times = read_times(rows) if study.question in ("trend", "line") else None
+    times = read_times(rows)
     kept = labels.meets(rows.data, study.keep) if study.keep else pd.Series(True, table.index)
     for name in set(labels.named_in(study.keep, table)) - set(study.columns()):
         doubts.refuse_missing_codes(study, {name: table.loc[kept, name]}, table.loc[kept, name])
@@ -59,22 +59,20 @@ def prepare_one(table: pd.DataFrame, study: Study) -> Prepared:
         check_counts(rows)
     rows.leave_out(~kept, f"not meeting the condition {study.keep}")
     choose_groups(rows)
-    if times is not None:
-        rows.data[study.by] = in_years(rows.data[study.by])
+    for name in times:
+        scale_times(rows, name)
     check_values(rows, study)
     fit_to_design(rows)
-    if times is not None and study.question == "trend":
-        check_series(rows, times)
-    return restate(rows)
+    return restate(rows, find_series(rows, times))
 
 
 def check_names(table: pd.DataFrame, study: Study) -> None:
     """Refuse a name for something that is not there, which would otherwise be ignored."""
     if unknown := [name for name in study.names or {} if name not in [*table, "value", "by", "row"]]:
         recodes = (study.recode or {}).values()
-        known = [str(new) for replacements in recodes for new in replacements.values()]
+        known = [as_typed(new) for replacements in recodes for new in replacements.values()]
         for name in (name for name in table if name in study.factors or table[name].nunique() <= MOST_GROUPS):
-            known += map(str, labels.labels_in(whole_if_possible(table[name].dropna())))
+            known += map(as_typed, labels.labels_in(table[name]))
         for name in unknown:
             one_of("column or label, in the setting names, called", name, [*table, *known])
 
@@ -85,7 +83,7 @@ def mend_labels(rows: Ledger) -> None:
     said: dict[str, list[str]] = {}
     for name, replacements in (study.recode or {}).items():
         recoded = labels.recoded(data[name], replacements, as_written[name])
-        data[name] = labels.read_afresh(recoded, rows.decimal)
+        data[name], rows.scores[name] = labels.read_afresh(recoded, rows.decimal), replacements
         pairs = [f"{old} as {'missing' if new is None else new}" for old, new in replacements.items()]
         said.setdefault(listing(pairs), []).append(study.word(name))
     for name in dict.fromkeys(study.columns() + labels.named_in(study.keep, data)):
@@ -141,3 +139,7 @@ def check_values(rows: Ledger, asked: Study) -> None:
             is_identifier = name in study.columns("pair", "cluster", "participant")
             pooled = column.drop_duplicates() if is_identifier else column
             doubts.refuse_missing_codes(study, {name: column}, pooled)
+    if not study.count:
+        slopes = study.columns("by") * (study.question == "line") + study.columns("adjust")
+        for name, column in rows.data[slopes].select_dtypes("number").items():
+            doubts.refuse_lone_extreme(study, str(name), column)

@@ -103,6 +103,31 @@ def test_each_colour_of_an_interaction_belongs_to_its_label_and_before_comes_fir
     ]
 
 
+def test_ratings_keep_their_words_unless_those_were_numbers():
+    table = "g,x,y a,low,3 a,mid,2 a,mid,2 b,mid,2 b,high,1 b,high,1"
+    recode = {"x": {"low": 1, "mid": 2, "high": 3}, "y": {3: 1, 2: 2, 1: 3}}
+    words, reversed_scale = (analysed(table, value=name, by="g", recode=recode, count=False) for name in "xy")
+    assert [label.get_text() for label in draw(words).get_yticklabels()] == ["low (1)", "mid (2)", "high (3)"]
+    assert not reversed_scale.rows.grades
+
+
+def test_long_titles_leave_room_for_the_panels():
+    use_course_style()
+    names = {
+        town: f"{town} and the parishes and townships that lie around it" for town in TOWNS[:3] + TOWNS[4:]
+    }
+    ax = draw(analysed(towns(8), "table", value="town", by="sex", names=names))
+    ax.figure.draw_without_rendering()
+    first, second = (label.get_window_extent() for label in ax.get_yticklabels())
+    assert not first.overlaps(second)
+
+
+def test_a_vast_band_does_not_flatten_a_series():
+    table = pd.DataFrame({"day": range(40), "x": 100 * np.exp(-((np.arange(40) - 14) ** 2) / 20)})
+    ax = draw(analysed(table, "trend", value="x", by="day"))
+    assert np.ptp(ax.get_ylim()) < 250 and "runs beyond the axis" in ax.figure.get_label()
+
+
 @pytest.mark.parametrize(
     ("n_towns", "question", "settings"),
     [

@@ -72,6 +72,18 @@ def test_saving_says_where_and_overwrites_nothing(shown, tmp_path):
     assert Path("out/paragraph.txt").read_text() == "my own words"
 
 
+def test_many_outcomes_are_saved_once_as_figures_that_fit_a_page(shown):
+    table = pd.DataFrame(
+        {"g": [*"abc"] * 4} | {name: range(n, 12 * n + 1, n) for n, name in enumerate("uvwx", 1)}
+    )
+    table.to_csv("t.csv", index=False)
+    for _ in range(3):
+        page = shown("t.csv", question="difference", value=[*"uvwx"], by="g", count=False, save="out")
+    assert page.count("FIGURE") == 2 and "Figure 2. W and x by g." in page and not Path("out-2").exists()
+    with Image.open("out/figure1.png") as picture:
+        assert picture.height / 300 < 12
+
+
 def test_the_page_names_the_file_and_sheet_and_what_was_set_aside(shown):
     rows = [["Wages in 1851", None], *(line.split(",") for line in WAGES.split()), ["Total", 30]]
     with pd.ExcelWriter("wages.xlsx") as book:

@@ -148,12 +148,15 @@ def test_a_trend_allows_for_errors_that_follow_one_another():
     assert slope["estimate"] == pytest.approx(classical.slope) and slope["pvalue"] > 100 * classical.pvalue
 
 
-@pytest.mark.parametrize(("step", "steps_a_year"), [("MS", 12), ("D", 365.2425)])
-def test_a_trend_over_dates_is_for_each_year(step, steps_a_year):
+@pytest.mark.parametrize(
+    ("step", "unit", "n_steps"), [("MS", "year", 12), ("D", "day", 1), ("7D", "day", 1 / 7)]
+)
+def test_a_trend_over_dates_is_for_each_year_or_in_a_short_run_for_each_day(step, unit, n_steps):
     dates = pd.date_range("1665-12-01", periods=24, freq=step, unit="s").astype(str)
     table = pd.DataFrame({"date": dates, "x": 2 * np.arange(24) + np.resize([1, -1, -1, 1], 24)})
-    slope = analysed(table, "trend", value="x", by="date").effects.table["estimate"].item()
-    assert slope == pytest.approx(2 * steps_a_year)
+    analysis = analysed(table, "trend", value="x", by="date")
+    assert analysis.effects.table["estimate"].item() == pytest.approx(2 * n_steps)
+    assert f"for each {unit} was" in analysis.report
 
 
 def test_several_outcomes_keep_their_own_rows_and_are_corrected():

@@ -153,9 +153,47 @@ def test_deaths_are_not_taken_for_a_value_that_the_whole_population_had(question
     assert "“deaths” was 45% (45 of 100) for a and 38% (30 of 80) for b" in analysis.report
 
 
+def test_deaths_in_several_districts_of_a_group_are_still_events():
+    settings = {"question": "difference", "value": "dead", "by": "g", "count": "people"}
+    table = "g,dead,people a,45,100 a,15,100 b,30,80 b,10,20"
+    with pytest.raises(ValueError, match=r"`question='table'` and `value=\['dead'\]`"):
+        analysed(table, **settings)
+    assert follow(table, settings, 2).rows.summary()["count"].tolist() == [200, 100]
+
+
+def test_a_measurement_is_not_tabulated():
+    table = pd.DataFrame({"g": [*"ab"] * 15, "x": NOISE})
+    assert follow(table, TWO | {"question": "table"}, 0).effects.name == "Difference in means"
+
+
+@pytest.mark.parametrize(("choice", "share"), [(0, "x “out” was 75%"), (1, "x “in” was 25%")])
+def test_a_share_is_called_after_the_label_that_was_counted(choice, share):
+    assert share in follow("g,x a,in a,out a,out a,out b,in b,in b,out b,in", TWO, choice).report
+
+
+@pytest.mark.parametrize(("choice", "n_rows"), [(0, 29), (1, 30)])
+def test_one_far_row_does_not_decide_a_slope_unasked(choice, n_rows):
+    table = pd.DataFrame({"size": [*np.arange(29) % 7, 541], "y": NOISE})
+    assert len(follow(table, {"question": "line", "value": "y", "by": "size"}, choice).rows.data) == n_rows
+
+
+def test_columns_of_before_and_after_in_groups_are_offered_an_interaction():
+    table = pd.DataFrame({"g": [*"ab"] * 15, "before": NOISE, "after": NOISE[::-1]})
+    analysis = follow(table, {"value": ["after", "before"], "by": "g", "pair": "row"}, 0)
+    assert analysis.effects.name == "Difference of differences"
+
+
+@pytest.mark.parametrize(("setting", "n_rows"), [("pair", 6), ("stratum", 30)])
+def test_schools_that_hold_both_groups_are_offered_pairs_and_strata(setting, n_rows):
+    table = pd.DataFrame({"school": np.repeat([*"uvw"], 10), "g": [*"ab"] * 15, "x": NOISE})
+    with pytest.raises(ValueError, match=f"`cluster=None`.*`{setting}='school'`"):
+        analysed(table, cluster="school", **TWO)
+    assert len(analysed(table, **TWO, **{setting: "school"}).rows.data) == n_rows
+
+
 def test_people_in_only_some_of_the_groups_become_strata():
     table = "id,g,x 1,a,1 1,b,3 2,b,2 2,c,7 3,a,2 3,c,9 4,a,4 4,b,5 5,b,4 5,c,6 6,a,1 6,c,5"
-    assert follow(table, TWO | {"cluster": "id", "count": False}, None).rows.study.stratum == "id"
+    assert follow(table, TWO | {"pair": "id", "count": False}, None).rows.study.stratum == "id"
 
 
 def test_a_trend_is_not_adjusted_for_groups_that_share_its_years():

@@ -97,3 +97,62 @@ def test_names_may_cover_columns_that_this_question_does_not_use():
 def test_expected_shares_may_be_a_ratio():
     analysis = analysed("x,n a,70 b,30", "benchmark", value="x", count="n", against={"a": 3, "b": 1})
     assert "(75% expected)" in analysis.report
+
+
+def test_clusters_are_counted_in_each_group():
+    report = analysed(TRIALS.assign(arm=TRIALS["who"] % 2), value="hit", by="arm", cluster="who").report
+    assert "(17 of 40 in 2 clusters) for arm 1" in report
+
+
+@pytest.mark.parametrize(("n_towns", "scope"), [(5, "in these strata"), (6, "these strata are a sample")])
+def test_the_method_says_whether_p_goes_beyond_the_strata(n_towns, scope):
+    table = pd.DataFrame({"town": np.repeat(range(n_towns), 4), "g": [*"ab"] * 2 * n_towns})
+    table["x"] = np.random.default_rng(0).normal(size=len(table))
+    assert f"{scope}." in analysed(table, value="x", by="g", stratum="town").report
+
+
+def test_tied_medians_are_sent_to_ranks_and_not_to_more_data():
+    table = pd.DataFrame(
+        {"g": np.repeat([*"ab"], 600), "x": [4, 5, 5, 5, 6, 6] * 100 + [3, 4, 5, 5, 5, 6] * 100}
+    )
+    report = analysed(table, value="x", by="g", statistic="median").report
+    assert "ranks suit them better" in report and "more cases" not in report
+
+
+def test_a_number_among_fractions_is_named_as_it_was_typed():
+    rows = tidied("g,x 0.5,1 0.5,2 1,3 1,5 2,6 2,9", value="x", by="g", names={2: "high"})
+    assert rows.groups == ["0.5", "1", "high"]
+
+
+def test_pre_and_post_are_known_by_their_twins():
+    table = pd.DataFrame({"x": range(8), "g": ["Postwt", "Prewt"] * 4, "town": ["Preston", "Hull"] * 4})
+    assert tidied(table, value="x", by="g").study.levels == ["Postwt", "Prewt"]
+    assert tidied(table, value="x", by="town").groups == ["Hull", "Preston"]
+
+
+def test_an_interaction_gives_its_main_effects():
+    cells = {("a", "u"): 0, ("a", "v"): 10, ("b", "u"): 20, ("b", "v"): 50}
+    table = pd.DataFrame([(*cell, x + e) for cell, x in cells.items() for e in range(5)], columns=[*"ghx"])
+    report = analysed(table, "interaction", value="x", by=["g", "h"]).report
+    assert re.search(r"main effects.*\(b minus a\) was 30\.0 .*\(v minus u\) was 20\.0 ", report)
+
+
+def test_each_corrected_comparison_has_its_effect_and_only_its_corrected_p():
+    settings = {"value": "deaths_per_10000", "by": "water_supply", "adjust": "elevation_feet"}
+    report = analysed(load("farr_cholera"), **settings).report
+    assert len(re.findall(r"minus [^(]+, −?\d+ \(95% CI [^;]+; adjusted p = ", report)) == 2
+    assert report.count("p = ") == 3
+
+
+def test_a_trend_gives_its_period_and_level():
+    report = analysed(load("nile_flow"), "trend", value="flow", by="year").report
+    assert report.startswith("With year ranging from 1871 to 1970, the mean flow was 919 (SD 169).")
+
+
+def test_individuals_may_have_negative_values():
+    table = TRIALS.assign(hit=np.random.default_rng(0).normal(size=80) + 9 * (TRIALS["phase"] == "later"))
+    settings = {"value": "hit", "by": "phase", "participant": "who", "baseline": "baseline"}
+    below, above = (analysed(table.assign(hit=table["hit"] + x), "individuals", **settings) for x in (-5, 50))
+    assert below.table["pvalue"].tolist() == above.table["pvalue"].tolist()
+    assert below.table["after"].tolist() == pytest.approx((above.table["after"] - 55).tolist())
+    assert f"averaged −{5 - table['hit'][table['phase'] == 'baseline'].mean():.1f} " in below.report

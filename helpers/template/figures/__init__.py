@@ -1,11 +1,13 @@
 """A figure for each kind of question. Each function draws in a place, and gives its height and caption."""
 
 import re
+from dataclasses import replace
 from typing import Any
 
 import matplotlib.pyplot as plt
+import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.figure import FigureBase
+from matplotlib.figure import Figure, FigureBase
 
 from helpers.stats.results.wording import capitalised, listing
 from helpers.template.analysis import Analysis
@@ -14,6 +16,8 @@ from helpers.template.figures.frames import WIDTH, Drawn
 from helpers.template.figures.groups import draw_groups, draw_one_group
 from helpers.template.figures.people import draw_people
 from helpers.template.figures.relations import draw_cloud, draw_shares
+
+MOST_ON_A_PAGE = 3
 
 
 def draw(analysis: Analysis) -> Axes:
@@ -30,6 +34,13 @@ def draw(analysis: Analysis) -> Axes:
     sentences = re.split(r"(?<=\.) (?=[A-Z])", " ".join(captions))
     figure.set_label(" ".join([title, *dict.fromkeys(sentences)]))
     return figure.axes[0]
+
+
+def draw_pages(analysis: Analysis) -> list[Figure]:
+    """As many figures as it takes for each to fit on a page."""
+    n_pages = max(1, -(-len(analysis.parts) // MOST_ON_A_PAGE))
+    pages = np.array_split(np.arange(len(analysis.parts)), n_pages)
+    return [draw(replace(analysis, parts=[analysis.parts[i] for i in page])).figure.figure for page in pages]
 
 
 def draw_part(panel: FigureBase, analysis: Analysis) -> Drawn:

@@ -31,7 +31,7 @@ def with_effect(place: SubplotSpec, analysis: Analysis) -> tuple[Axes, Axes | No
     side.axhline(null, color=GREY, linewidth=1, linestyle="dashed")
     intervals(side, [0], effects, markersize=8)
     side.set(xlim=(-1, 1), ylabel=wrapped(name, 2.9), ymargin=0.12)
-    sides = re.split(" (?=minus )", effects.index[0])
+    sides = re.split("(?<=,) (?=for )" if ", for " in effects.index[0] else " (?=minus )", effects.index[0])
     side.set(xticks=[], xlabel="\n".join(wrapped(words, 1.7) for words in sides))
     estimate, low, high = effects.iloc[0][["estimate", "low", "high"]]
     shown = Scale(half_width(estimate, low, high))

@@ -16,6 +16,7 @@ from helpers.figures.plots import plain
 WIDTH, HEIGHT = 8.0, 3.4  # inches; the height leaves out the labels of the groups
 Drawn = tuple[float, str]  # a panel's height and its caption
 LETTERS_PER_INCH = 10.5
+MOST_GRADES = 7
 
 
 def axes_in(place: SubplotSpec, count: int = 1, most_across: int = 1, **shared: Any) -> list[Axes]:
@@ -61,6 +62,13 @@ def set_scale(ax: Axes, axis: str, values: "pd.Series[Any]", label: str, *, may_
 
 def tick_numbers(*, commas: bool) -> FuncFormatter:
     return FuncFormatter(lambda x, _: f"{round(x, 12) + 0:{',' if commas else ''}.10g}".replace("-", "−"))
+
+
+def name_grades(ax: Axes, grades: dict[float, str]) -> None:
+    """Put a rating's own words beside its numbers."""
+    bottom, top = ax.get_ylim()
+    if 0 < len(shown := [number for number in grades if bottom <= number <= top]) <= MOST_GRADES:
+        ax.set_yticks(shown, [wrapped(f"{grades[number]} ({number:g})", 1.7) for number in shown], size=10)
 
 
 def name_groups(ax: Axes, groups: Sequence[str], sizes: Sequence[str], inches: float) -> float:

@@ -12,7 +12,7 @@ from helpers.figures.plots import plain
 from helpers.figures.style import BLUE, GREY, SKY
 from helpers.template.analysis import Analysis
 from helpers.template.figures.effects import BESIDE, align, with_effect
-from helpers.template.figures.frames import HEIGHT, WIDTH, Drawn, name_groups, set_scale, wrapped
+from helpers.template.figures.frames import HEIGHT, WIDTH, Drawn, name_grades, name_groups, set_scale, wrapped
 from helpers.template.figures.marks import CI, LOOSENED, MANY, dot_style, intervals, loosened, shares, swarm
 from helpers.template.prepared import Prepared
 
@@ -79,6 +79,7 @@ def draw_in_colours(ax: Axes, rows: Prepared, places: "pd.Series[Any]", colours:
         handles += ax.plot([], [], **style)
     n_columns = int(np.clip(46 // (6 + max(map(len, labels))), 1, len(labels)))
     above: dict[str, Any] = {"loc": "lower left", "bbox_to_anchor": (0, 1), "borderaxespad": 0}
+    above |= {"handlelength": 1.4, "handletextpad": 0.4, "columnspacing": 1}
     legend = ax.legend(handles, list(map(plain, labels)), ncols=n_columns, frameon=False, **above)
     legend.set(title=wrapped(colours.name, 4), alignment="left")
     return caption
@@ -112,6 +113,7 @@ def draw_groups(place: SubplotSpec, analysis: Analysis) -> Drawn:
         ax.set_ylim(-0.03 * ax.dataLim.y1, 1.06 * ax.dataLim.y1 or 100)
     elif side and not second and study.measure != "rank":
         align(side, ax, analysis)
+    name_grades(ax, rows.grades)
     ax.set_xlabel(wrapped(by, width))
     height += name_groups(ax, groups, sizes, width)
     return height, caption + BESIDE * bool(side)
@@ -135,4 +137,5 @@ def draw_one_group(place: SubplotSpec, analysis: Analysis) -> Drawn:
     if ax.get_yscale() == "linear" and np.ptp(side.get_ylim()) > 0.1 * np.ptp(ax.get_ylim()):
         ends = [*ax.get_ylim(), *side.get_ylim()]
         side.set_ylim(ax.set_ylim(min(ends), max(ends)))
+    name_grades(ax, rows.grades)
     return HEIGHT + 0.2, caption + BESIDE.replace("no effect", "the benchmark")

@@ -30,10 +30,12 @@ def draw_shares(place: SubplotSpec, analysis: Analysis) -> Drawn:
         names = [wrapped(label, 2.2) for label in counts.index]
     axes = axes_in(place, counts.shape[1], 4, sharex=True, sharey=True)
     n_rows = -(-len(axes) // 4)
-    for ax, label in zip(axes, counts, strict=True):
+    titles = [
+        wrapped(title, 5.3 / -(-len(axes) // n_rows)) for title in names_of(study.value, counts.columns)
+    ]
+    for ax, label, title in zip(axes, counts, titles, strict=True):
         intervals(ax, range(len(counts)), shares(counts[label], sizes), upright=False, color=BLUE)
-        [title] = names_of(study.value, [label]) if study.by else [""]
-        ax.set_title(wrapped(title, 5.3 / min(len(axes), 4)), fontsize="medium")
+        ax.set_title(title if study.by else "", fontsize="medium")
         ax.grid(axis="y", color="0.92")
         ax.tick_params(labelbottom=True)
     axes[0].set_yticks(range(len(counts)), names)
@@ -47,7 +49,8 @@ def draw_shares(place: SubplotSpec, analysis: Analysis) -> Drawn:
     whole = f"each {study.by}" if study.by else f"all {sizes.iloc[0]:,}"
     axes[0].figure.supxlabel(wrapped(f"{study.value} (% of {whole})", WIDTH - 1), fontsize="medium")
     row_height = 0.08 + 0.2 * max(name.count("\n") + 1 for name in names)
-    return 0.5 + n_rows * (0.9 + row_height * len(counts)), caption
+    title_height = 0.2 * max(title.count("\n") + 1 for title in titles)
+    return 0.5 + n_rows * (0.7 + title_height + row_height * len(counts)), caption
 
 
 def draw_cloud(place: SubplotSpec, analysis: Analysis) -> Drawn:
@@ -64,17 +67,21 @@ def draw_cloud(place: SubplotSpec, analysis: Analysis) -> Drawn:
         )
     if held:
         name, caption = f"{name}, adjusted", f"{caption}, adjusted for {listing(list(map(bare, held)))}"
-    heights = y if band is None else pd.concat([y, band["estimate"], band["low"], band["high"]])
+    room = y.min() - np.ptp(y) / 2, y.max() + np.ptp(y) / 2  # A vast band would flatten the data.
+    heights = y if band is None else pd.concat([y, band.melt()["value"].clip(*room)])
     set_scale(ax, "x", data[study.by], study.by, may_be_log=by_rank)
     set_scale(ax, "y", heights[np.isfinite(heights)], name, may_be_log=by_rank)
-    if study.question == "trend" and not rows.is_share:
+    if rows.time == study.by and not rows.is_share:
         ax.plot(x.sort_values(), y[x.sort_values().index], color=BLUE, linewidth=0.7, alpha=0.6)
     if pd.DataFrame({"x": x, "y": y}).duplicated().mean() > 0.25:
         x, y, caption = loosened(x, 0.3), loosened(y, 0.3, seed=1), caption + LOOSENED
-    ax.scatter(x, y, **dot_style(len(x)))
+    ax.scatter(x, y, zorder=2.5, **dot_style(len(x)))
     if band is not None:
         ax.plot(band["estimate"], color="black")
         ax.fill_between(band.index, band["low"], band["high"], color=VERMILION, alpha=0.22, linewidth=0)
         caption += f". The line is the least-squares fit, and the band is its {CI} at each point"
         caption += ", cut off at 0% and 100%" * bool(band[["low", "high"]].isin([0, 100]).any(axis=None))
+        caption += "; it runs beyond the axis" * bool(
+            np.ptp([*band["low"], *band["high"]]) > np.ptp(ax.get_ylim())
+        )
     return HEIGHT + 0.3, f"{caption}.{BESIDE}"
