@@ -5,7 +5,6 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from functools import partial
 from numbers import Integral
 from pathlib import Path
 from typing import Any
@@ -15,7 +14,7 @@ import pyarrow as pa
 
 LIMIT_MB = 500
 # Offered more candidates, chardet turns "£5" into "Ł5" in short Western European files.
-ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"]
+ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"]
 OTHER_ENCODINGS = (
     "pass the file's encoding, such as encoding='cp1250' (Central European), 'cp1251' (Cyrillic), "
     "'cp932' (Japanese) or 'mac_roman' (older Macs)."
@@ -56,8 +55,9 @@ class Source:
             raise ValueError(f"{self.name} is over the limit of {LIMIT_MB} MB. Save only what you need.")
 
     def decode(self, data: bytes) -> str:
-        detect = partial(chardet.detect, max_bytes=len(data) + 1, include_encodings=ENCODINGS)
-        encoding = self.encoding or detect(data)["encoding"] or "utf-8"
+        telling = 1000 if data.isascii() else len(data)  # The one accent may come last.
+        detected = chardet.detect(data, max_bytes=telling, include_encodings=ENCODINGS)["encoding"]
+        encoding = self.encoding or detected or "utf-8"
         try:
             text = io.TextIOWrapper(io.BytesIO(data), encoding).read().removeprefix("\ufeff")
         except (UnicodeError, LookupError):
