@@ -40,9 +40,9 @@ def memory_of(model: Model) -> Memory:
     shocks = np.resize(np.convolve(residuals, [1, *-carried], "valid"), len(residuals))
 
     def scheme_at(persistence: float) -> Scheme:
-        return schemes.series(
-            shocks, carried + (persistence - carried.sum()) * (np.arange(len(carried)) == 0)
-        )
+        weights = carried + (persistence - carried.sum()) * (np.arange(len(carried)) == 0)
+        growth = max(1, np.abs(np.roots([1, *-weights])).max())  # Above 1, a cycle would swell without end.
+        return schemes.series(shocks, weights / growth ** np.arange(1, len(weights) + 1))
 
     def is_plausible(persistence: float) -> bool:
         pilots = model.residuals_of(scheme_at(persistence).draw(np.random.default_rng(0), PILOTS))
