@@ -8,6 +8,7 @@ import pandas as pd
 from helpers.stats.results.wording import listing
 from helpers.template.doubts import with_condition
 from helpers.template.ledger import Ledger
+from helpers.template.times import TIME
 
 WHO = "id|subj|subject|participant|respondent|person|patient|pair|family|household"
 IDENTIFIER = re.compile(rf"(?i)({WHO})([ _.]?(id|no|nr|number|code))?")
@@ -65,8 +66,9 @@ def check_groups(rows: Ledger) -> None:
 
 def refuse_repeated_people(rows: Ledger) -> None:
     study, data = rows.study, rows.data
-    for name in filter(IDENTIFIER.fullmatch, data.columns.drop(study.columns(), errors="ignore")):
-        if 2 < data[name].nunique() < data[name].count():
+    for name in data.columns.drop(study.columns(), errors="ignore"):
+        is_unit = IDENTIFIER.fullmatch(name) or is_followed_over_time(data, name)
+        if is_unit and 2 < data[name].nunique() < data[name].count():
             crosses_groups = any(rows.varies_within(name, factor) for factor in study.factors)
             setting = "pair" if crosses_groups and not study.columns("adjust", "stratum") else "cluster"
             remedy = f"write `{setting}={name!r}`"
@@ -76,6 +78,17 @@ def refuse_repeated_people(rows: Ledger) -> None:
                 f"Several rows have the same {name!r}. If they belong together, {remedy}; if they do not, "
                 "write `independent=True`."
             )
+
+
+def is_followed_over_time(data: pd.DataFrame, name: str) -> bool:
+    """Whether each of a column's values, such as a town, has a row for nearly every year."""
+    n_times = {time: data[time].nunique() for time in filter(TIME.search, data.columns)}
+    if name in n_times or len(data) in n_times.values():
+        return False
+    return any(
+        n > 2 and len(data) > 0.8 * n * data[name].nunique() and not data.duplicated([name, time]).any()
+        for time, n in n_times.items()
+    )
 
 
 def filled_cells(rows: Ledger) -> None:

@@ -10,6 +10,7 @@ import pandas as pd
 
 from helpers.reading.columns import whole_if_possible
 from helpers.reading.grid import is_number
+from helpers.stats.arrays import ROUNDING
 from helpers.stats.design.checks import label_key
 from helpers.stats.results.wording import listing
 from helpers.template.labels import in_order, labels_in, on_a_scale, read_afresh
@@ -20,6 +21,7 @@ CODE = re.compile(r"-1|-?(?:[789]|9+[789]|77+|88+|666+|9{2,}\.9+)")
 BLANK = re.compile(r"|[-–—?]+|-9+|99+|n/?a|null|missing|refused|no answer|do(n['’]| no)t know|not applicable")
 COUNT = re.compile(r"counts?|freq|frequency|n|cases")
 LEAST_PILE = 3
+MOST_COOKS_DISTANCE = 3  # The textbooks' 1 is common with skewed values.
 
 
 def with_entry(study: Study, setting: str, entries: dict[str, Any]) -> str:
@@ -85,17 +87,22 @@ def refuse_missing_codes(
         )
 
 
-def refuse_lone_extreme(study: Study, name: str, column: "pd.Series[Any]") -> None:
-    """A value so far from the rest that a slope would be little more than the line to it."""
-    squares = (column - column.mean()) ** 2
-    if len(column) >= 20 and column.nunique() > 2 and squares.max() > 0.8 * squares.sum():
-        [far] = column[[squares.idxmax()]].tolist()
-        if far not in as_list((study.as_written or {}).get(name)):
-            raise ValueError(
-                f"One row has {name} {far:g}, so far from the rest that it would decide the slope. To leave "
-                f"it out, write {with_condition(study, name, after=f' != {far!r}')}; to keep it, write "
-                f"{with_entry(study, 'as_written', {name: [far]})}."
-            )
+def refuse_lone_extreme(study: Study, name: str, x: "pd.Series[Any]", y: "pd.Series[Any]") -> None:
+    """One row on which a slope hangs, by Cook's distance."""
+    if len(x) < 20 or x.nunique() <= 2 or not np.isfinite(x + y).all():
+        return
+    across, up = x - x.mean(), y - y.mean()
+    squares = (up - across * (across @ up) / (across @ across)) ** 2
+    leverage = 1 / len(x) + across**2 / (across @ across)
+    distances = squares * leverage / (1 - leverage) ** 2
+    [far] = x[[distances.idxmax()]].tolist()
+    is_lone = (x == far).sum() == 1 and far not in as_list((study.as_written or {}).get(name))
+    if is_lone and distances.max() > 2 * MOST_COOKS_DISTANCE * squares.mean() > ROUNDING * up.var():
+        raise ValueError(
+            f"One row, with {name} {far:g}, lies so far from the rest that it would decide the slope. To "
+            f"leave it out, write {with_condition(study, name, after=f' != {far!r}')}; to keep it, write "
+            f"{with_entry(study, 'as_written', {name: [far]})}."
+        )
 
 
 def mostly_numbers(column: "pd.Series[Any]") -> bool:
@@ -119,16 +126,21 @@ def as_numbers(rows: Ledger, column: "pd.Series[Any]") -> "pd.Series[Any]":
     study, numbers = rows.study, read_afresh(without_unit(rows, column), rows.decimal)
     if pd.api.types.is_numeric_dtype(numbers):
         return whole_if_possible(numbers.astype(float))
-    if column.dtype == "category" and column.cat.ordered and study.measure in ("rank", "spearman"):
+    alike = [rows.data[name] for name in study.value] if study.is_wide else [column]
+    is_one_scale = (
+        column.dtype == "category" and column.cat.ordered and all(c.dtype == column.dtype for c in alike)
+    )
+    if is_one_scale and study.measure in ("rank", "spearman"):
         refuse_missing_codes(study, {str(column.name): column}, column)
         scores = rows.scores[str(column.name)] = {x: i for i, x in enumerate(column.cat.categories, 1)}
         scale = listing([f"{label} as {i}" for label, i in scores.items()])
         rows.changes.append(f"In {study.word(str(column.name))}, we counted {scale}.")
         return (column.cat.codes + 1).where(column.notna()).rename(str(column.name))
-    raise not_numbers(study, column)
+    raise not_numbers(study, column, alike)
 
 
-def not_numbers(study: Study, column: "pd.Series[Any]") -> ValueError:
+def not_numbers(study: Study, column: "pd.Series[Any]", alike: "list[pd.Series[Any]]") -> ValueError:
+    """The columns that are `alike` share a scale, so each label must get one number in them all."""
     name, labels = str(column.name), in_order(column)
     texts = [label for label in labels if not is_number(str(label)) or BLANK.fullmatch(label_key(label))]
     start = f"Column {name!r} must hold numbers, but has {listing([repr(t) for t in (texts or labels)[:3]])}."
@@ -137,14 +149,19 @@ def not_numbers(study: Study, column: "pd.Series[Any]") -> ValueError:
         return ValueError(f"{start} If that means missing, write {advice}; else put its number for None.")
 
     def numbering(order: list[Any], first: int) -> str:
-        return with_entry(study, "recode", {name: {label: i for i, label in enumerate(order, first)}})
+        scores = {label: i for i, label in enumerate(order, first)}
+        return with_entry(study, "recode", {str(each.name): scores for each in alike})
 
+    fullest = max(alike, key=lambda each: each.nunique())
+    labels = in_order(pd.concat(alike)) if len(alike) > 1 else labels
+    is_graded = fullest.dtype == "category" and fullest.cat.ordered and fullest.nunique() == len(labels)
+    labels = in_order(fullest) if is_graded else labels
     if len(labels) == 2:
         return ValueError(
             f"{start} To study the share that is {labels[1]!r}, write {numbering(labels, 0)}; "
             f"for {labels[0]!r}, write {numbering(labels[::-1], 0)}."
         )
-    if on_a_scale(labels) or (column.dtype == "category" and column.cat.ordered):
+    if on_a_scale(labels) or is_graded:
         return ValueError(f"{start} To score them, write {numbering(labels, 1)}.")
     return ValueError(
         f"{start} Give each its number in recode, as in {{{name!r}: {{{labels[0]!r}: 1, ...}}}}. "
@@ -169,7 +186,7 @@ def refuse_unused_counts(study: Study, table: pd.DataFrame) -> None:
         other_signs = (not is_measured) + bool(COUNT.fullmatch(label_key(name)))
         least_filled = [0.99, 0.5, 0][other_signs]
         for rest in (table[labels], table.drop(columns=name)):
-            n_combinations = prod(rest.nunique(dropna=False).tolist())
+            n_combinations = min(prod(rest.nunique(dropna=False).tolist()), 10**18)
             if len(rest) > least_filled * n_combinations and not rest.duplicated().any():
                 raise ValueError(
                     f"This looks like a table of counts. If {name!r} says how many cases each row stands "

@@ -8,14 +8,16 @@ import pandas as pd
 
 import helpers
 from helpers.stats.design.groups import check_design
-from helpers.stats.design.models import TooManyTerms
+from helpers.stats.design.models import TooManyTerms, is_uneven
 from helpers.stats.results.descriptions import each_group, names_of
 from helpers.stats.results.regressions import RegressionResult, step_of
 from helpers.stats.results.wording import Scale, bare, in_brackets, listing, name_and_unit
 from helpers.stats.statistics.named import WELCH
-from helpers.template.analysis import Analysis
+from helpers.template.analysis import Analysis, Written
 from helpers.template.prepared import Prepared
 from helpers.template.study import Study
+
+IN_ORDER = "place_in_series"
 
 
 def fit(analysis: Analysis) -> None:
@@ -49,9 +51,13 @@ def regress(analysis: Analysis, joint: str) -> RegressionResult:
     study = analysis.rows.study
     terms = [joint.join(map(quoted, study.columns("by"))), *map(quoted, study.columns("adjust", "stratum"))]
     formula = f"{quoted(study.value)} ~ {' + '.join(terms)}"
-    design: dict[str, Any] = {"cluster": study.cluster or study.pair, "time": analysis.rows.time}
+    data, time = analysis.data, analysis.rows.time
+    if time and is_uneven(np.diff(np.sort(data.value[time]))).any():
+        code = f"data.assign({IN_ORDER}=data[{time!r}].rank())"
+        data, time = Written(code, data.value.assign(**{IN_ORDER: data.value[time].rank()})), IN_ORDER
+    design: dict[str, Any] = {"cluster": study.cluster or study.pair, "time": time}
     try:
-        return analysis.call(helpers.regression, analysis.data, formula, is_told=False, **design)
+        return analysis.call(helpers.regression, data, formula, is_told=False, **design)
     except TooManyTerms as error:
         raise too_much_asked(study) from error
 
@@ -67,13 +73,15 @@ def extent(rows: Prepared) -> str:
     """What a slope's sentence leaves out: the ground that the line covers."""
     study, data = rows.study, rows.data
     low, high = data[study.by].agg(["min", "max"])
+    if is_in_years := step_of(study.by) == "year":
+        low, high = np.floor([low, high])
     x = Scale(0 if low % 1 == high % 1 == 0 else (high - low) / 10, unit=name_and_unit(study.by)[1])
     y = Scale(2 * data[study.value].sem(), rows.is_share, unit=rows.unit())
     centre = f"the share with {bare(study.value)} was {y(data[study.value].mean())}"
     if not rows.is_share:
         mean, spread = data[study.value].agg(["mean", "std"])
         centre = f"the mean {bare(study.value)} was {y.with_unit(mean)} (SD {y(spread)})"
-    ends = f"{x(low)} to {x(high) if step_of(study.by) == 'year' else x.with_unit(high)}"
+    ends = f"{x(low)} to {x(high) if is_in_years else x.with_unit(high)}"
     return f"With {bare(study.by)} ranging from {ends}, {centre}."
 
 

@@ -25,6 +25,9 @@ SCALES = [
     "never, rarely, seldom, sometimes, often, usually, always",
     "very poor, poor, fair, good, very good, excellent",
     "january, february, march, april, may, june, july, august, september, october, november, december",
+    "jan, feb, mar, apr, may, jun, jul, aug, sep, sept, oct, nov, dec",
+    "monday, tuesday, wednesday, thursday, friday, saturday, sunday",
+    "mon, tue, tues, wed, thu, thur, thurs, fri, sat, sun",
 ]
 
 
@@ -63,8 +66,6 @@ def read_afresh(column: "pd.Series[Any]", decimal: str | None) -> "pd.Series[Any
 def recoded(column: "pd.Series[Any]", replacements: dict[Any, Any], apart: list[Any]) -> "pd.Series[Any]":
     """Replace values, in any spelling that has no entry of its own and is not to be kept `apart`."""
     known = labels_in(column)
-    for old in replacements:
-        find_label(old, known, f"value in column {column.name!r}")
     alike = {spelling(old): new for old, new in replacements.items()}
     new = {old: old if old in apart else alike.get(spelling(old), old) for old in known} | replacements
     if isinstance(column.dtype, pd.CategoricalDtype) and not any(map(pd.api.types.is_number, new.values())):

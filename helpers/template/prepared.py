@@ -1,5 +1,6 @@
 """The rows to analyse, under their names for the report and with their groups in order."""
 
+import re
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -11,6 +12,8 @@ from helpers.template import labels
 from helpers.template.doubts import with_entry
 from helpers.template.ledger import Ledger
 from helpers.template.study import Study, as_typed
+
+DENIAL = re.compile(r"(?i)(no?|no[tn]|none|never|false|0)\b")
 
 
 @dataclass(repr=False)
@@ -66,8 +69,8 @@ class Prepared:
 
 def restate(rows: Ledger, time: str | None) -> Prepared:
     behind, value = labels_behind(rows), rows.study.value
-    if set(behind) == {0, 1} and value == rows.study.name(value):
-        rows.study = rows.study.calling(value, f"{value} “{behind[1]}”")
+    if set(behind) == {0, 1} and (value == rows.study.name(value) or DENIAL.match(behind[1])):
+        rows.study = rows.study.calling(value, f"{rows.study.name(value)} “{behind[1]}”")
     grades = behind if len(behind) > 2 and not any(map(is_number, behind.values())) else {}
     data, study = one_row_for_each_case(rows), rows.study
     if study.question == "difference" and data[study.value].isin([0, 1]).all():
@@ -116,7 +119,7 @@ def restate(rows: Ledger, time: str | None) -> Prepared:
 def labels_behind(rows: Ledger) -> dict[Any, str]:
     """The labels that each number in `value` stands for, if they all stand for some."""
     study, scores = rows.study, rows.scores.get(rows.study.value, {})
-    if study.counts_labels or not rows.data[study.value].isin(scores.values()).all():
+    if isinstance(study.against, dict) or not rows.data[study.value].isin(scores.values()).all():
         return {}
     numbers = sorted({number for number in scores.values() if isinstance(number, int | float)})
     return {n: " or ".join(study.name(label) for label in scores if scores[label] == n) for n in numbers}

@@ -20,7 +20,7 @@ def lengthen(rows: Ledger, kept: "pd.Series[bool]") -> "pd.Series[bool]":
     """Turn a column for each group, trial or label into a row for each cell. Gives `kept` for those rows."""
     study, columns = rows.study, rows.study.value
     table = rows.data if "row" in rows.data else rows.data.assign(row=rows.data.index + 1)
-    others = study.columns("by", "adjust", "count", *DESIGN)
+    others = study.columns("by", "per", "adjust", "count", *DESIGN)
     if study.question == "table" and study.count is None and not table[study.by][kept].dropna().is_unique:
         raise ValueError(
             f"Some {study.by} has several rows. If each row is one case and value lists outcomes, write "
@@ -44,6 +44,8 @@ def lengthen(rows: Ledger, kept: "pd.Series[bool]") -> "pd.Series[bool]":
     names |= study.names or {}
     rows.study = study = replace(study, value=value, by=[by, study.by] if study.by else by, names=names)
     rows.data[by], rows.data[value] = column, numbers
+    scores = [rows.scores.get(name, {}) for name in columns]
+    rows.scores[value] = scores[0] if scores.count(scores[0]) == len(scores) else {}
 
     if study.question == "table":
         rows.data = rows.data.assign(**{value: column, cell: np.nan_to_num(numbers)})
@@ -91,6 +93,17 @@ def whole_grid(rows: Ledger, table: pd.DataFrame, cells: dict[str, Any]) -> dict
     return cells
 
 
+def divide(rows: Ledger) -> None:
+    """Turn `value` into each row's rate, which is a percentage if it never exceeds the whole."""
+    study = rows.study
+    rows.leave_out(rows.data[study.per] <= 0, f"with no {study.word(study.per)}")
+    rates = rows.data[study.value] / rows.data[study.per]
+    part, whole, is_share = study.word(study.value), study.word(study.per), rates.between(0, 1).all()
+    rows.data[study.value] = 100 * rates if is_share else rates
+    name = f"{part} out of {whole} (%)" if is_share else f"{part} divided by {whole}"
+    rows.study = replace(study.calling(study.value, name), per=None)
+
+
 def check_counts(rows: Ledger) -> None:
     name = rows.study.count
     rows.data[name] = counts = doubts.as_numbers(rows, rows.data[name]).fillna(0)
@@ -101,33 +114,53 @@ def check_counts(rows: Ledger) -> None:
         )
     if counts.sum() > MOST_CASES and not rows.study.counts_labels:
         raise ValueError(f"The counts add up to over {MOST_CASES:,}. So many suit only the question 'table'.")
-    value, by = rows.study.value, rows.study.by
-    if isinstance(by, str) and rows.study.factors:
-        as_events = (
-            f"If {value!r} counts some of the {name!r}, write `question='table'` and `value={[value]!r}`"
-        )
-        if rows.data[by].is_unique:
-            raise ValueError(f"Each {by} has one row. {as_events}.")
-        if may_be_events(rows.data[value], counts) and value not in (rows.study.as_written or {}):
-            as_written = doubts.with_entry(rows.study, "as_written", {value: []})
-            raise ValueError(f"{as_events}. If it is a value that they all had, write {as_written}.")
+    refuse_events(rows)
     rows.data = rows.data[counts > 0].astype({name: "int64"})
     for column in rows.data.columns:
         if not pd.api.types.is_numeric_dtype(rows.data[column]):
             set_aside_totals(rows, column)
 
 
-def may_be_events(values: "pd.Series[Any]", totals: "pd.Series[Any]") -> bool:
-    """In a table of how many had each value, the values come again in every group."""
-    if not doubts.holds_counts(values) or (values > totals).any() or values.nunique() <= 2:
+def refuse_events(rows: Ledger) -> None:
+    """Deaths in a population would be taken for a value that the whole population had."""
+    study, data = rows.study, rows.data
+    value, whole, is_table = study.value, study.count, study.question == "table"
+    as_table = f"`question='table'` and `value={[value]!r}`"
+    as_rate = f"`count=None` and `per={whole!r}`"
+    if len(study.factors) == 1 and data[study.by].is_unique:
+        raise ValueError(
+            f"Each {study.by} has one row. If {value!r} counts some of its {whole!r}, write {as_table}."
+        )
+    if may_be_events(rows) and value not in (study.as_written or {}):
+        raise ValueError(
+            f"If {value!r} counts some of the {whole!r}, write "
+            f"{as_table if is_table else as_rate}. If it is a rate already, write `count=False`. "
+            f"If all the {whole!r} had that value, write "
+            f"{doubts.with_entry(study, 'as_written', {value: []})}."
+        )
+
+
+def may_be_events(rows: Ledger) -> bool:
+    """A table of how many had each value lists neighbouring values, or the same ones in every group."""
+    study, values = rows.study, rows.data[rows.study.value]
+    whole = labels.spelling(study.count)
+    if (
+        not pd.api.types.is_numeric_dtype(values)
+        or values.nunique() <= 2
+        or whole.startswith(("freq", "count"))
+    ):
         return False
-    return values.nunique() > 0.75 * len(values) or bool(POPULATION.search(labels.spelling(totals.name)))
+    is_even = rows.data.groupby([*study.factors, study.value]).size().nunique() == 1
+    is_dense = values.max() - values.min() < 2 * values.nunique() or values.nunique() < 0.75 * len(values)
+    could_be = doubts.holds_counts(values) and not (values > rows.data[study.count]).any()
+    return bool(POPULATION.search(whole)) or could_be and not (is_even and is_dense)
 
 
 def set_aside_totals(rows: Ledger, name: str) -> None:
     """Totals are no cases, so they are not among those left out. Under another name, they stop the report."""
     study, data = rows.study, rows.data
-    if totals := [x for x in labels.labels_in(data[name]) if "total" in labels.spelling(x).split()]:
+    totals = [x for x in labels.labels_in(data[name]) if "total" in labels.spelling(x).split()]
+    if 0 < len(totals) <= data[name].nunique() - 2:
         rows.data = data = data[~data[name].isin(totals)]
         rows.changes.append(f"The rows or columns headed “{totals[0]}” were not counted again.")
     others = [other for other in study.columns("value", "by") if other != name]

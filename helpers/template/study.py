@@ -11,19 +11,22 @@ from helpers.stats.results.wording import bare
 
 # For each question, the settings that it needs and then those that it may have.
 QUESTIONS = {
-    "benchmark": (["against"], ["cluster", "alternative"]),
-    "difference": (["by"], ["levels", "statistic", "adjust", "pair", "stratum", "cluster", "alternative"]),
-    "interaction": (["by"], ["adjust", "pair", "stratum", "cluster"]),
+    "benchmark": (["against"], ["per", "cluster", "alternative"]),
+    "difference": (
+        ["by"],
+        ["per", "levels", "statistic", "adjust", "pair", "stratum", "cluster", "alternative"],
+    ),
+    "interaction": (["by"], ["per", "adjust", "pair", "stratum", "cluster"]),
     "table": (["by"], ["levels"]),
-    "correlation": (["by"], ["statistic", "alternative"]),
-    "line": (["by"], ["adjust", "stratum", "cluster"]),
-    "trend": (["by"], ["adjust"]),
+    "correlation": (["by"], ["per", "statistic", "alternative"]),
+    "line": (["by"], ["per", "adjust", "stratum", "cluster"]),
+    "trend": (["by"], ["per", "adjust"]),
     "individuals": (["by", "participant", "baseline"], ["levels", "participant_group", "alternative"]),
 }
 STATISTICS = {"difference": ["mean", "median", "rank"], "correlation": ["spearman", "pearson"]}
 MOST_BESIDE_WIDE = {"difference": 0, "individuals": 0, "table": 1, "interaction": 1}  # columns in by
 DESIGN = ["pair", "stratum", "cluster", "participant", "participant_group"]
-COLUMNS = ["value", "by", "adjust", *DESIGN, "count"]
+COLUMNS = ["value", "per", "by", "adjust", *DESIGN, "count"]
 FORMS: dict[str, tuple[Any, str]] = {
     "levels": (list | tuple, "a list, such as ['F', 'M']"),
     "against": (Real | dict, "a number, such as 0.5, or shares for labels, such as {'F': 0.5, 'M': 0.5}"),
@@ -31,7 +34,7 @@ FORMS: dict[str, tuple[Any, str]] = {
     "recode": (dict, "written like {'age': {-99: None}}"),
     "as_written": (dict, "written like {'age': [99]}"),
     "names": (dict, "written like {'wage': 'weekly wage (shillings)'}"),
-    **dict.fromkeys([*DESIGN, "count"], (str | int, "the name of one column")),
+    **dict.fromkeys([*DESIGN, "count", "per"], (str | int, "the name of one column")),
 }
 
 
@@ -52,6 +55,7 @@ class Study:
 
     question: Any = None
     value: Any = None
+    per: Any = None
     by: Any = None
     levels: Any = None
     statistic: Any = None

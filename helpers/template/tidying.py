@@ -12,9 +12,10 @@ from helpers.template import doubts, labels
 from helpers.template.designs import MOST_GROUPS, fit_to_design
 from helpers.template.ledger import Ledger
 from helpers.template.prepared import Prepared, restate
-from helpers.template.series import find_series, read_times, scale_times
-from helpers.template.shapes import check_counts, lengthen
+from helpers.template.series import find_series
+from helpers.template.shapes import check_counts, divide, lengthen
 from helpers.template.study import DESIGN, Study, as_list, as_typed
+from helpers.template.times import read_times, scale_times, time_columns, with_date, with_dates_spelt_out
 
 
 def overview(table: pd.DataFrame) -> pd.DataFrame:
@@ -33,7 +34,7 @@ def overview(table: pd.DataFrame) -> pd.DataFrame:
 
 def prepare(table: pd.DataFrame, study: Study) -> Prepared:
     """Apply the settings to a table, which is left as it was."""
-    table = table.rename(columns=str).reset_index(drop=True)
+    table = with_date(table.rename(columns=str).reset_index(drop=True), "date" in study.columns())
     study = study.checked(list(table.columns))
     check_names(table, study)
     if isinstance(study.value, list) and not study.is_wide:
@@ -47,11 +48,12 @@ def prepare_one(table: pd.DataFrame, study: Study) -> Prepared:
     rows.data.attrs = {}  # pandas would copy them at every step.
     table = rows.data
     mend_labels(rows)
-    times = read_times(rows)
-    kept = labels.meets(rows.data, study.keep) if study.keep else pd.Series(True, table.index)
+    times, to_scale, kept = read_times(rows), time_columns(rows), pd.Series(True, table.index)
+    if study.keep:
+        kept = labels.meets(table.assign(**times), with_dates_spelt_out(study.keep, table))
     for name in set(labels.named_in(study.keep, table)) - set(study.columns()):
         doubts.refuse_missing_codes(study, {name: table.loc[kept, name]}, table.loc[kept, name])
-    if study.count is None and not study.is_wide:
+    if study.count is None and not study.is_wide and not study.per:
         doubts.refuse_unused_counts(study, table)
     if study.is_wide:
         kept = lengthen(rows, kept)
@@ -59,9 +61,12 @@ def prepare_one(table: pd.DataFrame, study: Study) -> Prepared:
         check_counts(rows)
     rows.leave_out(~kept, f"not meeting the condition {study.keep}")
     choose_groups(rows)
-    for name in times:
-        scale_times(rows, name)
+    for name in to_scale * (not study.is_wide):
+        scale_times(rows, name, times[name])
     check_values(rows, study)
+    if study.per:
+        divide(rows)
+    check_slopes(rows)
     fit_to_design(rows)
     return restate(rows, find_series(rows, times))
 
@@ -81,7 +86,12 @@ def mend_labels(rows: Ledger) -> None:
     study, data = rows.study, rows.data
     as_written = {name: as_list((study.as_written or {}).get(name)) for name in data}
     said: dict[str, list[str]] = {}
-    for name, replacements in (study.recode or {}).items():
+    recodes = study.recode or {}
+    for name, replacements in recodes.items():  # A point of a scale may go unused, in one column or in all.
+        for old in (old for old in replacements if not labels.on_a_scale([old])):
+            known = [x for other in recodes if old in recodes[other] for x in labels.labels_in(data[other])]
+            labels.find_label(old, known, f"value in column {name!r}")
+    for name, replacements in recodes.items():
         recoded = labels.recoded(data[name], replacements, as_written[name])
         data[name], rows.scores[name] = labels.read_afresh(recoded, rows.decimal), replacements
         pairs = [f"{old} as {'missing' if new is None else new}" for old, new in replacements.items()]
@@ -127,7 +137,7 @@ def choose_groups(rows: Ledger) -> None:
 def check_values(rows: Ledger, asked: Study) -> None:
     """Leave out rows with a gap, and see that what is left is what it seems."""
     study = rows.study
-    for name in study.columns("by", "value", "adjust", *DESIGN):
+    for name in study.columns("by", "value", "per", "adjust", *DESIGN):
         column = rows.data[name]
         is_label = name in study.factors + study.columns(*DESIGN) or study.counts_labels
         if not is_label and (name not in study.columns("adjust") or doubts.mostly_numbers(column)):
@@ -139,7 +149,10 @@ def check_values(rows: Ledger, asked: Study) -> None:
             is_identifier = name in study.columns("pair", "cluster", "participant")
             pooled = column.drop_duplicates() if is_identifier else column
             doubts.refuse_missing_codes(study, {name: column}, pooled)
-    if not study.count:
-        slopes = study.columns("by") * (study.question == "line") + study.columns("adjust")
-        for name, column in rows.data[slopes].select_dtypes("number").items():
-            doubts.refuse_lone_extreme(study, str(name), column)
+
+
+def check_slopes(rows: Ledger) -> None:
+    study = rows.study
+    slopes = study.columns("by") * (study.question == "line") + study.columns("adjust")
+    for name, column in rows.data[slopes * (not study.count)].select_dtypes("number").items():
+        doubts.refuse_lone_extreme(study, str(name), column, rows.data[study.value])

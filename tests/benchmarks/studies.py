@@ -129,6 +129,11 @@ def years(rng, predictor="trend", n=70, carried=(0.7,), noise=0):
     )
 
 
+def with_gaps(rng):
+    """As the template passes them: the true years as the predictor, and their order as the time."""
+    return years(rng).sample(56, random_state=rng).assign(year=lambda data: data["year"].rank())
+
+
 def modelled(make, formula="value ~ x", term="x", *others, **design):
     """Our test of a term, and the textbook's."""
     return (
@@ -294,6 +299,7 @@ MORE_TRUE_NULLS = {
     "A trend: 70 years, lag-1 correlation 0.9": over_years(carried=[0.9]),
     "A trend: 70 years, cycles": over_years(carried=[1.2, -0.5]),
     "A trend: 100 years, slow drift under noise": over_years(n=100, carried=[0.9], noise=2),
+    "A trend: 70 years, lag-1 correlation 0.7, a fifth missing": modelled(with_gaps, time="year"),
     "A trend in a random walk of 30 years": over_years(n=30, carried=[1]),
     "… of 70 years": over_years(carried=[1]),
     "Two random walks of 70 years": over_years("series", carried=[1]),

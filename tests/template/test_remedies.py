@@ -20,13 +20,13 @@ TREND = {"question": "trend", "value": "y", "by": "t"}
 @pytest.mark.parametrize(
     "times", [range(1850, 1880), *(MONTHS.strftime(form) for form in ["%Y-%m-%d", "%d/%m/%Y", "%m/%d/%Y"])]
 )
-def test_a_series_with_gaps_is_offered_its_longest_run(times):
-    table = pd.DataFrame({"t": times, "y": NOISE}).drop(3)
-    table.loc[25, "y"] = np.nan
+def test_a_series_that_is_largely_missing_is_offered_its_longest_run(times):
+    table = pd.DataFrame({"t": times, "y": NOISE}).drop(range(1, 11))
+    table.loc[27:28, "y"] = np.nan
     analysis = follow(table, TREND | {"keep": "y < 50"}, 0)
-    assert analysis.rows.data["y"].tolist() == NOISE[4:25].tolist()
+    assert analysis.rows.data["y"].tolist() == NOISE[11:27].tolist()
     per_year = 1 if isinstance(times, range) else 12
-    slope = per_year * np.polyfit(range(21), NOISE[4:25], 1)[0]
+    slope = per_year * np.polyfit(range(16), NOISE[11:27], 1)[0]
     assert analysis.effects.table["estimate"].item() == pytest.approx(slope)
 
 
@@ -153,12 +153,52 @@ def test_deaths_are_not_taken_for_a_value_that_the_whole_population_had(question
     assert "“deaths” was 45% (45 of 100) for a and 38% (30 of 80) for b" in analysis.report
 
 
-def test_deaths_in_several_districts_of_a_group_are_still_events():
-    settings = {"question": "difference", "value": "dead", "by": "g", "count": "people"}
-    table = "g,dead,people a,45,100 a,15,100 b,30,80 b,10,20"
-    with pytest.raises(ValueError, match=r"`question='table'` and `value=\['dead'\]`"):
-        analysed(table, **settings)
-    assert follow(table, settings, 2).rows.summary()["count"].tolist() == [200, 100]
+DISTRICTS = "g,dead,people,x a,45,100,1 a,15,100,2 b,30,80,4 b,10,20,3"
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [{"by": "g"}, {"question": "benchmark", "against": 30}, {"question": "line", "by": "x"}],
+)
+def test_deaths_in_several_districts_are_offered_their_rates(settings):
+    settings = {"value": "dead", "count": "people"} | settings
+    with pytest.raises(ValueError, match="`count=None` and `per='people'`"):
+        analysed(DISTRICTS, **settings)
+    rates = analysed(DISTRICTS, **settings | {"count": None, "per": "people"}).rows.data
+    assert rates["dead out of people (%)"].tolist() == [45, 15, 37.5, 50]
+    assert len(follow(DISTRICTS, settings, -1).rows.data) == 300
+    assert len(follow(DISTRICTS, settings, -2).rows.data) == 4
+
+
+def test_a_rate_above_one_is_no_percentage_and_needs_a_whole():
+    rows = tidied(DISTRICTS + " b,7,0,5", value="people", per="dead", by="g", keep="dead > 0")
+    assert rows.data["people divided by dead"].tolist() == pytest.approx([100 / 45, 100 / 15, 8 / 3, 2, 0])
+    assert "1 with no people" in tidied(DISTRICTS + " b,7,0,5", value="dead", per="people", by="g").account
+
+
+@pytest.mark.parametrize("names", [None, {"total": "murdered"}])
+def test_events_may_be_called_total(names):
+    rows = tidied("g,total,n a,3,10 b,5,20", "table", value=["total"], count="n", by="g", names=names)
+    assert rows.summary().to_numpy().tolist() == [[3, 7], [5, 15]]
+
+
+SCALE = ["Disagree", "Neutral", "Agree", "Strongly agree"]
+
+
+@pytest.mark.parametrize("is_graded", [False, True])
+def test_columns_that_each_lack_a_point_of_their_scale_are_scored_alike(is_graded):
+    table = pd.DataFrame({"before": SCALE[:3] * 2, "after": SCALE[1:] * 2})
+    if is_graded:  # as from Stata or SPSS
+        table = table.apply(lambda column: pd.Categorical(column, column.unique(), ordered=True))
+    rows = follow(table, {"value": ["before", "after"], "pair": "row", "statistic": "rank"}, 0).rows
+    assert rows.summary()["mean"].tolist() == [2, 3] and rows.grades[4] == "Strongly agree"
+
+
+@pytest.mark.parametrize("question", ["table", "difference"])
+@pytest.mark.parametrize("names", [None, {"x": "survival"}])
+def test_a_share_of_noes_is_not_called_its_opposite(question, names):
+    table, recode = "g,x a,No a,No a,Yes a,No b,No b,Yes b,Yes b,Yes", {"x": {"No": 1, "Yes": 0}}
+    assert "“No” was 75%" in analysed(table, question, recode=recode, names=names, **TWO).report
 
 
 def test_a_measurement_is_not_tabulated():

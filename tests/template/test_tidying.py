@@ -214,3 +214,8 @@ def test_ordinary_rows_are_seldom_taken_for_counts():
             {"g": np.resize(["a", "b"], n), "x": rng.integers(1, 6, n), "age": rng.integers(18, 60, n)}
         )
         assert len(tidied(table.assign(notes=np.nan), **TWO).data) == n
+
+
+def test_hundreds_of_other_columns_do_no_harm():
+    table = pd.DataFrame(np.random.default_rng(0).integers(10, 60, (40, 250))).assign(g=[*"ab"] * 20)
+    assert tidied(table, value=0, by="g").data["0"].tolist() == table[0].tolist()

@@ -12,6 +12,7 @@ from tests.template.studies import analysed, tidied
 
 WAGES = "g,x,age,town a,10,20,u a,12,31,v a,17,45,u b,6,22,v b,8,36,u b,13,41,v"
 NAMES = {"x": "wage (shillings)", "age": "age (years)"}
+HAMPSTEAD = {"as_written": {"elevation_feet": [350]}}
 TRIALS = pd.DataFrame(
     [
         (who, phase, int(trial < hits))
@@ -70,7 +71,7 @@ def test_rows_are_not_called_people_when_each_person_has_many():
 
 
 def test_adjusted_comparisons_are_corrected():
-    settings = {"value": "deaths_per_10000", "by": "water_supply", "adjust": "elevation_feet"}
+    settings = {"value": "deaths_per_10000", "by": "water_supply", "adjust": "elevation_feet"} | HAMPSTEAD
     analysis = analysed(load("farr_cholera"), correction="bonferroni", **settings)
     table = analysis.table.dropna()
     assert len(table) == 2 and "Bonferroni" in analysis.report
@@ -84,7 +85,13 @@ def test_a_table_of_two_groups_subtracts_the_control():
 
 
 @pytest.mark.parametrize(
-    "order", [["January", "February", "April"], ["never", "often", "always"], ["<20", "20-39", "40+"]]
+    "order",
+    [
+        ["January", "February", "April"],
+        ["never", "often", "always"],
+        ["<20", "20-39", "40+"],
+        ["Mon", "Wed", "Fri"],
+    ],
 )
 def test_labels_stand_in_their_usual_order(order):
     assert tidied(pd.DataFrame({"g": sorted(order) * 2, "x": range(6)}), value="x", by="g").groups == order
@@ -138,7 +145,7 @@ def test_an_interaction_gives_its_main_effects():
 
 
 def test_each_corrected_comparison_has_its_effect_and_only_its_corrected_p():
-    settings = {"value": "deaths_per_10000", "by": "water_supply", "adjust": "elevation_feet"}
+    settings = {"value": "deaths_per_10000", "by": "water_supply", "adjust": "elevation_feet"} | HAMPSTEAD
     report = analysed(load("farr_cholera"), **settings).report
     assert len(re.findall(r"minus [^(]+, −?\d+ \(95% CI [^;]+; adjusted p = ", report)) == 2
     assert report.count("p = ") == 3

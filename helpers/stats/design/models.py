@@ -31,6 +31,7 @@ class Model:
     weights: Floats  # Each coefficient is a weighted sum of the outcomes.
     cluster: Column | None
     time: Hashable
+    has_clock: bool  # Whether a predictor of a series counts its times, even with a few missing.
 
     @cached_property
     def coefficients(self) -> Floats:
@@ -66,7 +67,7 @@ class Model:
     @cached_property
     def has_trend(self) -> bool:
         """For a series, whether the formula allows for a steady trend."""
-        return bool(np.abs(self.residuals_of(np.arange(len(self.y), dtype=float))).max() < 0.05)
+        return self.has_clock or bool(np.abs(self.residuals_of(np.arange(float(len(self.y))))).max() < 0.05)
 
     def residuals_without(self, places: list[int]) -> Floats:
         """The residuals if these coefficients are held at zero, as the null hypothesis says."""
@@ -93,7 +94,8 @@ def check_model(data: pd.DataFrame, text: str, cluster: Hashable, time: Hashable
         rows = in_time_order(data, time, fewest=x.shape[1] + FEWEST_TIMES)
     elif clusters is None:
         rows, counts = distinct_rows(formula)
-    model = Model(formula, y[rows], counts, *decomposed(x[rows], counts, formula), clusters, time)
+    has_clock = time is not None and any(map(ticks_evenly, x[rows].T))
+    model = Model(formula, y[rows], counts, *decomposed(x[rows], counts, formula), clusters, time, has_clock)
     check_residuals(model, data.index[rows])
     return model
 
@@ -158,6 +160,12 @@ def in_time_order(data: pd.DataFrame, name: Hashable, fewest: int) -> Array:
 
 def is_uneven(steps: Any) -> Any:
     return abs(steps / pd.Series(steps).median() - 1) > 0.05
+
+
+def ticks_evenly(times: Array) -> bool:
+    """Whether they rise by one step, with gaps that leave out a third at most, as weekends do."""
+    steps = np.diff(times)
+    return bool(steps.min() > 0 and is_uneven(steps).mean() < 0.3 and steps.mean() <= 1.5 * np.median(steps))
 
 
 def steps_between(dates: pd.DatetimeIndex) -> Array:

@@ -1,5 +1,6 @@
 """The groups of a design in words: their names, their centres and the size of their difference."""
 
+import re
 from collections.abc import Hashable, Iterable
 from dataclasses import replace
 
@@ -12,12 +13,13 @@ from helpers.stats.results.wording import Scale, bare, listing, name_and_unit, r
 from helpers.stats.statistics.named import Words
 
 MOST_GROUPS_NAMED = 8
+CRYPTIC = re.compile(r"(?i)[\d.]*\d|yes|no|true|false")
 
 
 def names_of(column: Hashable, labels: Iterable[object]) -> list[str]:
-    """Bare numbers and booleans would be cryptic, so they carry the column's name."""
+    """Bare numbers, yes and no would be cryptic, so they carry the column's name."""
     name = bare(column)
-    return [x if isinstance(x, str) and not x.replace(".", "").isdigit() else f"{name} {x}" for x in labels]
+    return [x if isinstance(x, str) and not CRYPTIC.fullmatch(x) else f"{name} {x}" for x in labels]
 
 
 def spread_of(values: Floats) -> float:

@@ -31,7 +31,8 @@ def draw(analysis: Analysis) -> Axes:
     figure.set_size_inches(WIDTH, sum(heights))
     outcomes, by = listing([part.rows.study.value for part in parts]), analysis.rows.study.columns("by")
     title = capitalised(f"{outcomes} by {listing(by)}." if by else f"{outcomes}.")
-    sentences = re.split(r"(?<=\.) (?=[A-Z])", " ".join(captions))
+    caption = " ".join(captions) if len(parts) == 1 else re.sub(r" \(n = .+?\)", "", " ".join(captions))
+    sentences = re.split(r"(?<=\.) (?=[A-Z])", caption)
     figure.set_label(" ".join([title, *dict.fromkeys(sentences)]))
     return figure.axes[0]
 

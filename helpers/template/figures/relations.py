@@ -7,10 +7,11 @@ from matplotlib.gridspec import SubplotSpec
 from helpers.figures.style import BLUE, VERMILION
 from helpers.stats.results.counts import counted_of
 from helpers.stats.results.descriptions import names_of
+from helpers.stats.results.regressions import step_of
 from helpers.stats.results.wording import bare, listing
 from helpers.template.analysis import Analysis
 from helpers.template.figures.effects import BESIDE, with_effect
-from helpers.template.figures.frames import HEIGHT, WIDTH, Drawn, axes_in, set_scale, wrapped
+from helpers.template.figures.frames import HEIGHT, WIDTH, Drawn, axes_in, name_grades, set_scale, wrapped
 from helpers.template.figures.marks import CI, LOOSENED, dot_style, intervals, loosened, shares
 
 MOST_BINS = 20
@@ -28,7 +29,8 @@ def draw_shares(place: SubplotSpec, analysis: Analysis) -> Drawn:
     else:
         sizes = pd.Series(counts["count"].sum(), counts.index)
         names = [wrapped(label, 2.2) for label in counts.index]
-    axes = axes_in(place, counts.shape[1], 4, sharex=True, sharey=True)
+    peaks = counts.div(sizes, axis=0).max()  # Rare labels would be lost on the scale of common ones.
+    axes = axes_in(place, counts.shape[1], 4, sharex=bool(peaks.min() > peaks.max() / 20), sharey=True)
     n_rows = -(-len(axes) // 4)
     titles = [
         wrapped(title, 5.3 / -(-len(axes) // n_rows)) for title in names_of(study.value, counts.columns)
@@ -45,7 +47,9 @@ def draw_shares(place: SubplotSpec, analysis: Analysis) -> Drawn:
         expected = 100 * pd.Series(study.against).reindex(counts.index)
         axes[0].plot(expected, range(len(counts)), "|", color=VERMILION, markersize=16, markeredgewidth=2)
         caption += " Upright strokes mark the expected percentages."
-    axes[0].set_xlim(left=0)
+    for ax in axes:
+        ax.set_xlim(left=0)
+        ax.locator_params("x", nbins=8 if len(axes) == 1 else 3)
     whole = f"each {study.by}" if study.by else f"all {sizes.iloc[0]:,}"
     axes[0].figure.supxlabel(wrapped(f"{study.value} (% of {whole})", WIDTH - 1), fontsize="medium")
     row_height = 0.08 + 0.2 * max(name.count("\n") + 1 for name in names)
@@ -71,6 +75,9 @@ def draw_cloud(place: SubplotSpec, analysis: Analysis) -> Drawn:
     heights = y if band is None else pd.concat([y, band.melt()["value"].clip(*room)])
     set_scale(ax, "x", data[study.by], study.by, may_be_log=by_rank)
     set_scale(ax, "y", heights[np.isfinite(heights)], name, may_be_log=by_rank)
+    name_grades(ax, rows.grades)
+    if step_of(study.by) == "year" and np.ptp(x) > 1.5:
+        ax.locator_params("x", integer=True)
     if rows.time == study.by and not rows.is_share:
         ax.plot(x.sort_values(), y[x.sort_values().index], color=BLUE, linewidth=0.7, alpha=0.6)
     if pd.DataFrame({"x": x, "y": y}).duplicated().mean() > 0.25:
