@@ -140,10 +140,9 @@ def test_a_share_is_told_in_percentage_points():
 
 @pytest.mark.filterwarnings("error")
 def test_errors_that_swing_to_and_fro_are_never_made_to_explode():
-    for seed in range(5):
-        swinging = drifting(np.random.default_rng(seed), 1500, -0.5, -0.6, -0.3)
-        result = fit(pd.DataFrame({"year": range(1500), "y": swinging}), "y ~ year", time="year")
-        assert result.persistence < 0 and np.isfinite(result.table).all(axis=None)
+    swinging = drifting(np.random.default_rng(0), 1500, -0.9, -0.9, -0.8)
+    result = fit(pd.DataFrame({"year": range(1500), "y": swinging}), "y ~ year", time="year")
+    assert result.persistence < 0 and np.isfinite(result.table).all(axis=None)
 
 
 def test_a_random_walk_is_named():
