@@ -30,7 +30,8 @@ def draw_shares(place: SubplotSpec, analysis: Analysis) -> Drawn:
         sizes = pd.Series(counts["count"].sum(), counts.index)
         names = [wrapped(label, 2.2) for label in counts.index]
     peaks = counts.div(sizes, axis=0).max()  # Rare labels would be lost on the scale of common ones.
-    axes = axes_in(place, counts.shape[1], 4, sharex=bool(peaks.min() > peaks.max() / 20), sharey=True)
+    is_one_scale = bool(peaks.min() > peaks.max() / 20)
+    axes = axes_in(place, counts.shape[1], 4, sharex=is_one_scale, sharey=True)
     n_rows = -(-len(axes) // 4)
     titles = [
         wrapped(title, 5.3 / -(-len(axes) // n_rows)) for title in names_of(study.value, counts.columns)
@@ -48,7 +49,7 @@ def draw_shares(place: SubplotSpec, analysis: Analysis) -> Drawn:
         axes[0].plot(expected, range(len(counts)), "|", color=VERMILION, markersize=16, markeredgewidth=2)
         caption += " Upright strokes mark the expected percentages."
     for ax in axes:
-        ax.set_xlim(left=0)
+        ax.set_xlim(0, 1.08 * max(each.dataLim.x1 for each in (axes if is_one_scale else [ax])))
         ax.locator_params("x", nbins=8 if len(axes) == 1 else 3)
     whole = f"each {study.by}" if study.by else f"all {sizes.iloc[0]:,}"
     axes[0].figure.supxlabel(wrapped(f"{study.value} (% of {whole})", WIDTH - 1), fontsize="medium")
