@@ -132,7 +132,7 @@ def meets(table: pd.DataFrame, condition: str) -> "pd.Series[bool]":
     def respelt(match: re.Match[str]) -> str:
         """Otherwise `run != '1'` would be true of the number 1, and `sex != 1` of every label."""
         name = match[1].strip("`")
-        if name not in table or table[name].dtype.kind in "Mb":
+        if name not in table or table[name].dtype.kind == "b":
             return match[0]
         known, where = labels_in(table[name]), f"label in {name!r} for keep"
 

@@ -3,7 +3,6 @@
 from functools import partial
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 import helpers
@@ -120,7 +119,8 @@ def who_changed(analysis: Analysis) -> None:
     options = {name: getattr(study, name) for name in ("baseline", "block", "alternative", "correction")}
     trials, columns = analysis.data, (study.value, study.by, study.participant)
     # The helper's score needs positive values, but its verdicts do not depend on where the scale starts.
-    if shift := float(data[study.value].min() < 0) * float(np.ceil(1 - data[study.value].min())):
+    lowest = float(data[study.value].min())
+    if shift := (1 - lowest if lowest < 0 else 0):
         code = f"data.assign(**{{{study.value!r}: data[{study.value!r}] + {shift}}})"
         trials = Written(code, data.assign(**{study.value: data[study.value] + shift}))
     people = analysis.call(

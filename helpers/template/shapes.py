@@ -1,4 +1,4 @@
-"""Tables that do not have a row for each measurement: wide ones, and tables of counts."""
+"""Tables whose measurement is spread over several columns: wide ones, grids of counts, and rates."""
 
 import re
 from dataclasses import replace
@@ -8,12 +8,12 @@ import numpy as np
 import pandas as pd
 
 from helpers.template import doubts, labels
+from helpers.template.counts import POPULATION
 from helpers.template.ledger import Ledger
+from helpers.template.quantities import as_numbers
 from helpers.template.study import DESIGN, as_list
 
-POPULATION = re.compile(r"population|^popn?\b|at.risk")
 WHOLE = re.compile(rf"^(n|all|size)$|{POPULATION.pattern}")
-MOST_CASES = 5_000_000  # in a table of counts that has to become a row for each case
 
 
 def lengthen(rows: Ledger, kept: "pd.Series[bool]") -> "pd.Series[bool]":
@@ -26,7 +26,7 @@ def lengthen(rows: Ledger, kept: "pd.Series[bool]") -> "pd.Series[bool]":
             f"Some {study.by} has several rows. If each row is one case and value lists outcomes, write "
             "`count=False`; if its cells are counts to add up, write `count=True`."
         )
-    cells = {name: doubts.as_numbers(rows, table.loc[kept, name]) for name in columns}
+    cells = {name: as_numbers(rows, table.loc[kept, name]) for name in columns}
     if study.question == "table":
         cells = whole_grid(rows, table[kept], cells)
         columns = list(cells)
@@ -48,7 +48,7 @@ def lengthen(rows: Ledger, kept: "pd.Series[bool]") -> "pd.Series[bool]":
     rows.scores[value] = scores[0] if scores.count(scores[0]) == len(scores) else {}
 
     if study.question == "table":
-        rows.data = rows.data.assign(**{value: column, cell: np.nan_to_num(numbers)})
+        rows.data = rows.data.assign(**{value: column, cell: np.nan_to_num(numbers)}).drop(columns=by)
         rows.study = replace(study, by=study.by[1], count=cell, names={value: "outcome"} | names)
     elif study.participant:
         baseline = set(map(str, as_list(study.baseline)))
@@ -77,7 +77,7 @@ def whole_grid(rows: Ledger, table: pd.DataFrame, cells: dict[str, Any]) -> dict
     """A grid's counts. If `count` names each row's total, those not listed get a column of their own."""
     study, listed = rows.study, pd.DataFrame(cells).sum(axis=1)
     if study.columns("count"):
-        rest = doubts.as_numbers(rows, table[study.count]) - listed
+        rest = as_numbers(rows, table[study.count]) - listed
         if not (rest >= 0).all():
             raise ValueError(
                 f"For {table.loc[~(rest >= 0), study.by].iloc[0]}, {study.count!r} is missing or less than "
@@ -102,79 +102,3 @@ def divide(rows: Ledger) -> None:
     rows.data[study.value] = 100 * rates if is_share else rates
     name = f"{part} out of {whole} (%)" if is_share else f"{part} divided by {whole}"
     rows.study = replace(study.calling(study.value, name), per=None)
-
-
-def check_counts(rows: Ledger) -> None:
-    name = rows.study.count
-    rows.data[name] = counts = doubts.as_numbers(rows, rows.data[name]).fillna(0)
-    if not doubts.holds_counts(counts):
-        odd = counts[(counts < 0) | (counts % 1 != 0)].iloc[0]
-        raise ValueError(
-            f"Counts are whole numbers from 0, not {odd:g}. Percentages and weights will not do."
-        )
-    if counts.sum() > MOST_CASES and not rows.study.counts_labels:
-        raise ValueError(f"The counts add up to over {MOST_CASES:,}. So many suit only the question 'table'.")
-    refuse_events(rows)
-    rows.data = rows.data[counts > 0].astype({name: "int64"})
-    for column in rows.data.columns:
-        if not pd.api.types.is_numeric_dtype(rows.data[column]):
-            set_aside_totals(rows, column)
-
-
-def refuse_events(rows: Ledger) -> None:
-    """Deaths in a population would be taken for a value that the whole population had."""
-    study, data = rows.study, rows.data
-    value, whole, is_table = study.value, study.count, study.question == "table"
-    as_table = f"`question='table'` and `value={[value]!r}`"
-    as_rate = f"`count=None` and `per={whole!r}`"
-    if len(study.factors) == 1 and data[study.by].is_unique:
-        raise ValueError(
-            f"Each {study.by} has one row. If {value!r} counts some of its {whole!r}, write {as_table}."
-        )
-    if may_be_events(rows) and value not in (study.as_written or {}):
-        raise ValueError(
-            f"If {value!r} counts some of the {whole!r}, write "
-            f"{as_table if is_table else as_rate}. If it is a rate already, write `count=False`. "
-            f"If all the {whole!r} had that value, write "
-            f"{doubts.with_entry(study, 'as_written', {value: []})}."
-        )
-
-
-def may_be_events(rows: Ledger) -> bool:
-    """A table of how many had each value lists neighbouring values, or the same ones in every group."""
-    study, values = rows.study, rows.data[rows.study.value]
-    whole = labels.spelling(study.count)
-    if (
-        not pd.api.types.is_numeric_dtype(values)
-        or values.nunique() <= 2
-        or whole.startswith(("freq", "count"))
-    ):
-        return False
-    is_even = rows.data.groupby([*study.factors, study.value]).size().nunique() == 1
-    is_dense = values.max() - values.min() < 2 * values.nunique() or values.nunique() < 0.75 * len(values)
-    could_be = doubts.holds_counts(values) and not (values > rows.data[study.count]).any()
-    return bool(POPULATION.search(whole)) or could_be and not (is_even and is_dense)
-
-
-def set_aside_totals(rows: Ledger, name: str) -> None:
-    """Totals are no cases, so they are not among those left out. Under another name, they stop the report."""
-    study, data = rows.study, rows.data
-    totals = [x for x in labels.labels_in(data[name]) if "total" in labels.spelling(x).split()]
-    if 0 < len(totals) <= data[name].nunique() - 2:
-        rows.data = data = data[~data[name].isin(totals)]
-        rows.changes.append(f"The rows or columns headed “{totals[0]}” were not counted again.")
-    others = [other for other in study.columns("value", "by") if other != name]
-    if not others or data[name].nunique() < 3:
-        return
-    cells = data.groupby([*others, name])[study.count].sum().unstack(fill_value=0)
-    real = [label for entry in (study.as_written or {}).values() for label in as_list(entry)]
-    for label in cells:
-        if len(cells) > 1 and (2 * cells[label] == cells.sum(axis=1)).all() and label not in real:
-            is_grid = name == study.value and study.name(name) != name
-            as_total = doubts.with_entry(study, "recode", {name: {label: "Total"}})
-            without = f"`value={[other for other in cells if other != label]!r}`"
-            as_written = doubts.with_entry(study, "as_written", {str(label) if is_grid else name: [label]})
-            raise ValueError(
-                f"{label!r} is the sum of the others. If it holds totals, write "
-                f"{without if is_grid else as_total}; if that is a coincidence, write {as_written}."
-            )

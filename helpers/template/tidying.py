@@ -9,13 +9,15 @@ from helpers.reading.columns import whole_if_possible
 from helpers.stats.design.checks import one_of
 from helpers.stats.results.wording import listing
 from helpers.template import doubts, labels
+from helpers.template.counts import check_counts, refuse_unused_counts
 from helpers.template.designs import MOST_GROUPS, fit_to_design
 from helpers.template.ledger import Ledger
 from helpers.template.prepared import Prepared, restate
+from helpers.template.quantities import as_numbers, mostly_numbers
 from helpers.template.series import find_series
-from helpers.template.shapes import check_counts, divide, lengthen
+from helpers.template.shapes import divide, lengthen
 from helpers.template.study import DESIGN, Study, as_list, as_typed
-from helpers.template.times import read_times, scale_times, time_columns, with_date, with_dates_spelt_out
+from helpers.template.times import meets, read_times, scale_times, time_columns, with_date
 
 
 def overview(table: pd.DataFrame) -> pd.DataFrame:
@@ -48,17 +50,16 @@ def prepare_one(table: pd.DataFrame, study: Study) -> Prepared:
     rows.data.attrs = {}  # pandas would copy them at every step.
     table = rows.data
     mend_labels(rows)
-    times, to_scale, kept = read_times(rows), time_columns(rows), pd.Series(True, table.index)
-    if study.keep:
-        kept = labels.meets(table.assign(**times), with_dates_spelt_out(study.keep, table))
+    times, to_scale = read_times(rows), time_columns(rows)
+    kept = meets(table, study.keep, times) if study.keep else pd.Series(True, table.index)
     for name in set(labels.named_in(study.keep, table)) - set(study.columns()):
         doubts.refuse_missing_codes(study, {name: table.loc[kept, name]}, table.loc[kept, name])
     if study.count is None and not study.is_wide and not study.per:
-        doubts.refuse_unused_counts(study, table)
+        refuse_unused_counts(study, table)
     if study.is_wide:
         kept = lengthen(rows, kept)
     if rows.study.count:
-        check_counts(rows)
+        check_counts(rows, study)
     rows.leave_out(~kept, f"not meeting the condition {study.keep}")
     choose_groups(rows)
     for name in to_scale * (not study.is_wide):
@@ -140,8 +141,8 @@ def check_values(rows: Ledger, asked: Study) -> None:
     for name in study.columns("by", "value", "per", "adjust", *DESIGN):
         column = rows.data[name]
         is_label = name in study.factors + study.columns(*DESIGN) or study.counts_labels
-        if not is_label and (name not in study.columns("adjust") or doubts.mostly_numbers(column)):
-            rows.data[name] = doubts.as_numbers(rows, column)
+        if not is_label and (name not in study.columns("adjust") or mostly_numbers(column)):
+            rows.data[name] = as_numbers(rows, column)
         rows.leave_out(rows.data[name].isna(), f"with {study.word(name)} missing")
         rows.data[name] = column = whole_if_possible(rows.data[name])
         if name in asked.columns() and not (name == study.by and study.levels):

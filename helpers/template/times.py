@@ -53,11 +53,12 @@ def as_a_scale(times: "pd.Series[Any]") -> "tuple[pd.Series[Any], str]":
 def with_date(table: pd.DataFrame, is_asked_for: bool) -> pd.DataFrame:
     """A series with columns for the year and the month gains one for the date."""
     named = {labels.spelling(name): name for name in table}
-    if "date" in named or not {"year", "month"} <= set(named):
+    parts = [named[part] for part in ("year", "month") if part in named]
+    if "date" in named or len(parts) < 2 or not is_asked_for and table.duplicated(parts).any():
         return table
-    year, month = (table[named[name]].convert_dtypes().astype(str) for name in ("year", "month"))
+    year, month = (table[part].convert_dtypes().astype(str) for part in parts)
     dates = pd.to_datetime(year + "-" + month, format="mixed", errors="coerce")
-    return table.assign(date=dates.dt.strftime("%Y-%m")) if is_asked_for or dates.is_unique else table
+    return table.assign(date=year_first(dates))
 
 
 def read_times(rows: Ledger) -> "dict[str, pd.Series[Any]]":
@@ -65,9 +66,8 @@ def read_times(rows: Ledger) -> "dict[str, pd.Series[Any]]":
     study, as_read = rows.study, {}
     in_keep = labels.named_in(study.keep, rows.data)
     for name in dict.fromkeys([*time_columns(rows), *in_keep]):
-        times, reading = as_times(rows.data[name])
-        if name in time_columns(rows) or times.dtype.kind == "M":
-            as_read[name] = times
+        if name in time_columns(rows) or as_times(rows.data[name].dropna().head(100))[0].dtype.kind == "M":
+            as_read[name], reading = as_times(rows.data[name])
             rows.changes += [f"We read {study.word(name)} {reading}."] * bool(reading)
     return as_read
 
@@ -78,17 +78,26 @@ def time_columns(rows: Ledger) -> list[str]:
     return study.columns("by") * (study.question in ("trend", "line")) + held
 
 
-def with_dates_spelt_out(condition: str, table: pd.DataFrame) -> str:
-    """A date in a condition is read as those in its column are. pandas would put the month first."""
+def year_first(times: "pd.Series[Any]") -> "pd.Series[Any]":
+    """Dates as text whose alphabetical order is that of time."""
+    if times.dtype.kind != "M":
+        return times
+    return times.dt.strftime("%Y-%m-%d %H:%M:%S").str.removesuffix(" 00:00:00")
 
-    def spelt_out(quoted: re.Match[str]) -> str:
-        for name in labels.named_in(condition, table):
-            times, _ = as_times(pd.Series([*labels.labels_in(table[name]), quoted[2]]))
-            if times.dtype.kind == "M":
-                return repr(str(times.iloc[-1]))
+
+def meets(table: pd.DataFrame, condition: str, times: "dict[str, pd.Series[Any]]") -> "pd.Series[bool]":
+    """Which rows meet a condition, in which a date is read as those in its column are."""
+    dated = [name for name, column in times.items() if column.dtype.kind == "M"]
+
+    def respelt(quoted: re.Match[str]) -> str:
+        for others in [labels.labels_in(table[name]) for name in dated] + [[]] * bool(dated):
+            dates, _ = as_times(pd.Series([*others, quoted[2]]))
+            if dates.dtype.kind == "M":
+                return repr(year_first(dates).iloc[-1])
         return quoted[0]
 
-    return re.sub(r"(['\"])(.*?\d.*?)\1", spelt_out, condition)
+    comparable = table.assign(**{name: year_first(column) for name, column in times.items()})
+    return labels.meets(comparable, re.sub(r"(['\"])(.*?)\1", respelt, condition))
 
 
 def scale_times(rows: Ledger, name: str, as_read: "pd.Series[Any]") -> None:

@@ -71,6 +71,20 @@ def test_keep_compares_dates_as_dates(first, adjust):
     assert rows.data["flow"].tolist() == NILE["flow"][13:].tolist()
 
 
+@pytest.mark.parametrize(
+    ("keep", "n_rows"),
+    [
+        ("side == 'left' and date >= '01/09/1854'", 87),
+        ("date != '01/09/1854'", 99),
+        ("date not in ['01/09/1854', '02/09/1854']", 98),
+        ("date == '01/09/1854' or date > '03/09/1854'", 85),
+    ],
+)
+def test_dates_in_keep_suit_every_comparison(keep, n_rows):
+    table = NILE.assign(date=DAYS, side="left")
+    assert len(tidied(table, value="flow", by="late", keep=keep, count=False).data) == n_rows
+
+
 def test_years_of_birth_and_reaction_times_make_no_series():
     table = NILE.assign(year=NILE["year"] // 2, time=NILE["flow"] + NILE["year"] / 1e4)
     assert analysed(table, "line", by="rain", **ASKED).rows.time is None
