@@ -14,6 +14,7 @@ DATES = {
     **dict.fromkeys(["%d/%m/%Y", "%d.%m.%Y", "%d-%m-%Y", "%d %B %Y", "%d %b %Y"], "day first"),
     **dict.fromkeys(["%m/%d/%Y", "%B %Y", "%b %Y"], "month first"),
 }
+ZONE = r"(:[\d.]+) ?(Z|[+-]\d\d(:?\d\d)?)$"  # Left out, since it changes with summer time.
 SPAN = r"^(\d{4})(?:s|\s*[/–-]\s*\d{1,4})?$"  # 1850/51, 1850–1859 or 1850s
 
 
@@ -25,16 +26,15 @@ def as_times(column: "pd.Series[Any]") -> "tuple[pd.Series[Any], str]":
         distinct = column.drop_duplicates()
         times, reading = as_times(distinct)
         return times.iloc[pd.Index(distinct).get_indexer(pd.Index(column))].set_axis(column.index), reading
-    text = column.astype(str).str.replace(
-        r"\W?Q([1-4])$", lambda quarter: f"-{3 * int(quarter[1]) - 2:02}", regex=True
-    )
+    text = column.astype(str).str.replace(ZONE, r"\1", regex=True)
+    text = text.str.replace(r"\W?Q([1-4])$", lambda quarter: f"-{3 * int(quarter[1]) - 2:02}", regex=True)
     years = text.str.extract(SPAN)[0].astype(float)
     if years.nunique() == text.nunique():
         return years.astype("Int64"), "by the first year of each period"
     dates = {form: pd.to_datetime(text, format=form, errors="coerce") for form in DATES}
     if forms := [form for form in DATES if dates[form].count() == text.count()]:
         form = min(forms, key=lambda form: dates[form].sort_values().diff().max())
-        return dates[form].dt.tz_localize(None), f"as dates, {DATES[form]}"
+        return dates[form], f"as dates, {DATES[form]}"
     return column, ""
 
 

@@ -85,6 +85,12 @@ def test_dates_in_keep_suit_every_comparison(keep, n_rows):
     assert len(tidied(table, value="flow", by="late", keep=keep, count=False).data) == n_rows
 
 
+def test_dates_may_cross_into_summer_time():
+    table = NILE.assign(date=pd.date_range("2020-03-01", periods=100, tz="Europe/London").astype(str))
+    rows = tidied(table, "trend", value="flow", by="date", keep="date >= '2020-03-11'", count=False)
+    assert rows.data[rows.time].tolist() == list(range(90))
+
+
 def test_years_of_birth_and_reaction_times_make_no_series():
     table = NILE.assign(year=NILE["year"] // 2, time=NILE["flow"] + NILE["year"] / 1e4)
     assert analysed(table, "line", by="rain", **ASKED).rows.time is None
