@@ -55,9 +55,7 @@ class Source:
             raise ValueError(f"{self.name} is over the limit of {LIMIT_MB} MB. Save only what you need.")
 
     def decode(self, data: bytes) -> str:
-        telling = 1000 if data.isascii() else len(data)  # The one accent may come last.
-        detected = chardet.detect(data, max_bytes=telling, include_encodings=ENCODINGS)["encoding"]
-        encoding = self.encoding or detected or "utf-8"
+        encoding = self.encoding or encoding_of(data)
         try:
             text = io.TextIOWrapper(io.BytesIO(data), encoding).read().removeprefix("\ufeff")
         except (UnicodeError, LookupError):
@@ -73,6 +71,11 @@ class Source:
     def skipping(self, rows: Iterable[int]) -> str:
         """The option that leaves out these rows as well."""
         return f"skip_rows={sorted({*(self.skip_rows or []), *map(int, rows)})}"
+
+
+def encoding_of(data: bytes) -> str:
+    telling = 1000 if data.isascii() else len(data)  # The one accent may come last.
+    return chardet.detect(data, max_bytes=telling, include_encodings=ENCODINGS)["encoding"] or "utf-8"
 
 
 def row_numbers(option: str, given: Any) -> list[int] | None:

@@ -71,11 +71,11 @@ def find_totals(grid: Grid, table: pd.DataFrame, kept: np.ndarray, source: Sourc
 def find_section_means(grid: Grid, numbers: pd.DataFrame) -> list[int]:
     """A mean for each group, with any SD or N beside it. If they are no means, "Average" is a rating."""
     rows = numbers.index.to_numpy()
-    for labels in grid.kinds.T:
-        if len(means := rows[labels[rows] == MEAN].tolist()) > 1:
-            is_summary = labels[rows] >= SUMMARY
+    for labels in (kinds[rows] for kinds in grid.kinds.T):
+        if len(means := rows[labels == MEAN].tolist()) > 1:
+            is_summary = labels >= SUMMARY
             runs = np.cumsum(~is_summary)
-            block = rows[is_summary & np.isin(runs, runs[labels[rows] == MEAN])].tolist()
+            block = rows[is_summary & np.isin(runs, runs[labels == MEAN])].tolist()
             for aside in (block, means):  # N may be a region.
                 if are_summaries(numbers, means, means, aside).all(axis=0).any():
                     return aside

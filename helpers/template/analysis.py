@@ -8,7 +8,7 @@ import pandas as pd
 
 import helpers
 from helpers.stats.results import as_text
-from helpers.stats.results.families import MOST_PAIRS_LISTED, correction_of
+from helpers.stats.results.families import MOST_PAIRS_LISTED, how_many_passed
 from helpers.stats.results.wording import Scale, half_width, p_text
 from helpers.template.prepared import Prepared
 
@@ -114,8 +114,7 @@ class Analysis:
         each = [self.told(str(name), row) for name, row in told.iterrows()]
         details = f"{joint}: {'; '.join(each)}" if 0 < len(each) <= MOST_PAIRS_LISTED else ""
         self.sentences.append(
-            f"Of the {len(table)} {things}, {len(passing) or 'none'} passed the 5% threshold with "
-            f"{correction_of(correction)}{details}."
+            f"Of the {len(table)} {things}, {how_many_passed(len(passing), 0.05, correction)}{details}."
         )
         return pvalues
 

@@ -95,7 +95,9 @@ def trace_line(analysis: Analysis, result: RegressionResult) -> None:
     if rows.unit() == "%" and data[study.value].between(0, 100).all():
         band = band.clip(0, 100).assign(estimate=band["estimate"].where(band["estimate"].between(0, 100)))
     analysis.band = band
-    shift = result.band(data.assign(**typical))["estimate"] - result.band(data)["estimate"]
+    shift = (
+        result.band(data.assign(**typical))["estimate"] - result.band(data)["estimate"] if typical else 0.0
+    )
     analysis.heights = rows.factor * (data[study.value] + shift)
 
 

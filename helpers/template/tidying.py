@@ -39,6 +39,7 @@ def prepare(table: pd.DataFrame, study: Study) -> Prepared:
     table = with_date(table.rename(columns=str).reset_index(drop=True), "date" in study.columns())
     study = study.checked(list(table.columns))
     check_names(table, study)
+    check_recode(table, study.recode or {})
     if isinstance(study.value, list) and not study.is_wide:
         outcomes = [prepare_one(table, replace(study, value=value)) for value in study.value]
         return replace(outcomes[0], outcomes=outcomes) if len(outcomes) > 1 else outcomes[0]
@@ -50,7 +51,8 @@ def prepare_one(table: pd.DataFrame, study: Study) -> Prepared:
     rows.data.attrs = {}  # pandas would copy them at every step.
     table = rows.data
     mend_labels(rows)
-    times, to_scale = read_times(rows), time_columns(rows)
+    to_scale = time_columns(rows)
+    times = read_times(rows, to_scale)
     kept = meets(table, study.keep, times) if study.keep else pd.Series(True, table.index)
     for name in set(labels.named_in(study.keep, table)) - set(study.columns()):
         doubts.refuse_missing_codes(study, {name: table.loc[kept, name]}, table.loc[kept, name])
@@ -62,12 +64,14 @@ def prepare_one(table: pd.DataFrame, study: Study) -> Prepared:
         check_counts(rows, study)
     rows.leave_out(~kept, f"not meeting the condition {study.keep}")
     choose_groups(rows)
-    for name in to_scale * (not study.is_wide):
-        scale_times(rows, name, times[name])
+    if not study.is_wide:
+        for name in to_scale:
+            scale_times(rows, name, times[name])
     check_values(rows, study)
     if study.per:
         divide(rows)
-    check_slopes(rows)
+    if not rows.study.count:
+        check_slopes(rows)
     fit_to_design(rows)
     return restate(rows, find_series(rows, times))
 
@@ -83,16 +87,20 @@ def check_names(table: pd.DataFrame, study: Study) -> None:
             one_of("column or label, in the setting names, called", name, [*table, *known])
 
 
+def check_recode(table: pd.DataFrame, recode: dict[str, dict[Any, Any]]) -> None:
+    """Refuse to replace what is not there. A point of a scale may go unused, in one column or in all."""
+    held = {name: labels.labels_in(table[name]) for name in recode}
+    for name, replacements in recode.items():
+        for old in (old for old in replacements if not labels.on_a_scale([old])):
+            known = [label for other in recode if old in recode[other] for label in held[other]]
+            labels.find_label(old, known, f"value in column {name!r}")
+
+
 def mend_labels(rows: Ledger) -> None:
     study, data = rows.study, rows.data
     as_written = {name: as_list((study.as_written or {}).get(name)) for name in data}
     said: dict[str, list[str]] = {}
-    recodes = study.recode or {}
-    for name, replacements in recodes.items():  # A point of a scale may go unused, in one column or in all.
-        for old in (old for old in replacements if not labels.on_a_scale([old])):
-            known = [x for other in recodes if old in recodes[other] for x in labels.labels_in(data[other])]
-            labels.find_label(old, known, f"value in column {name!r}")
-    for name, replacements in recodes.items():
+    for name, replacements in (study.recode or {}).items():
         recoded = labels.recoded(data[name], replacements, as_written[name])
         data[name], rows.scores[name] = labels.read_afresh(recoded, rows.decimal), replacements
         pairs = [f"{old} as {'missing' if new is None else new}" for old, new in replacements.items()]
@@ -154,6 +162,6 @@ def check_values(rows: Ledger, asked: Study) -> None:
 
 def check_slopes(rows: Ledger) -> None:
     study = rows.study
-    slopes = study.columns("by") * (study.question == "line") + study.columns("adjust")
-    for name, column in rows.data[slopes * (not study.count)].select_dtypes("number").items():
+    slopes = study.columns("by", "adjust") if study.question == "line" else study.columns("adjust")
+    for name, column in rows.data[slopes].select_dtypes("number").items():
         doubts.refuse_lone_extreme(study, str(name), column, rows.data[study.value])

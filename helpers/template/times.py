@@ -61,12 +61,12 @@ def with_date(table: pd.DataFrame, is_asked_for: bool) -> pd.DataFrame:
     return table.assign(date=year_first(dates))
 
 
-def read_times(rows: Ledger) -> "dict[str, pd.Series[Any]]":
-    """The columns that are to be times, and any dates that `keep` asks about."""
+def read_times(rows: Ledger, wanted: list[str]) -> "dict[str, pd.Series[Any]]":
+    """The `wanted` columns as times, and any dates that `keep` asks about."""
     study, as_read = rows.study, {}
     in_keep = labels.named_in(study.keep, rows.data)
-    for name in dict.fromkeys([*time_columns(rows), *in_keep]):
-        if name in time_columns(rows) or as_times(rows.data[name].dropna().head(100))[0].dtype.kind == "M":
+    for name in dict.fromkeys([*wanted, *in_keep]):
+        if name in wanted or as_times(rows.data[name].dropna().head(100))[0].dtype.kind == "M":
             as_read[name], reading = as_times(rows.data[name])
             rows.changes += [f"We read {study.word(name)} {reading}."] * bool(reading)
     return as_read
@@ -96,7 +96,9 @@ def meets(table: pd.DataFrame, condition: str, times: "dict[str, pd.Series[Any]]
                 return repr(year_first(dates).iloc[-1])
         return quoted[0]
 
-    comparable = table.assign(**{name: year_first(column) for name, column in times.items()})
+    comparable = table.assign(
+        **{name: year_first(times[name]) for name in labels.named_in(condition, table) if name in times}
+    )
     return labels.meets(comparable, re.sub(r"(['\"])(.*?)\1", respelt, condition))
 
 

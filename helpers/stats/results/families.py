@@ -22,6 +22,10 @@ def correction_of(correction: str | None) -> str:
     return "no correction" if correction is None else f"{CORRECTIONS[correction]} correction"
 
 
+def how_many_passed(count: int, alpha: float, correction: str | None) -> str:
+    return f"{count or 'none'} passed the {100 * alpha:g}% threshold with {correction_of(correction)}"
+
+
 def out_of_reach(least: Floats, alpha: float, correction: str | None, block: int | None = None) -> str:
     threshold = alpha / len(least) if correction else alpha
     if not (hopeless := np.count_nonzero(~at_most(least, threshold))):
@@ -50,8 +54,8 @@ def pairwise(
     told = f"{chance}: {'; '.join(found)}" if 0 < len(found) <= MOST_PAIRS_LISTED else ""
     least = np.array([test.least_pvalue if test.exact else 0 for test in tests])
     return (
-        f"Of {len(tests):,} comparison{'s' * (len(tests) > 1)} of {what}, {len(found) or 'none'} passed the "
-        f"{100 * alpha:g}% threshold with {correction_of(correction)}{told}. For each we used "
+        f"Of {len(tests):,} comparison{'s' * (len(tests) > 1)} of {what}, "
+        f"{how_many_passed(len(found), alpha, correction)}{told}. For each we used "
         f"{tests[0].story.method} ({sidedness(tests[0].tail.alternative)}); the intervals are not corrected. "
         + out_of_reach(least, alpha, correction)
     ).strip()

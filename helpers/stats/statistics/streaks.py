@@ -23,13 +23,13 @@ def stickiness_of(trials: Trials) -> Floats:
     n = trials.lengths.sum(axis=1)
     own = unbiased(trials.lag_correlation(trials.starts_person), n, 1)
     if len(trials.value) <= 2:  # Choices: from never to always shows no streaks inside, and must be found.
-        inside = np.minimum(trials.streakiness, trials.lag_correlation(starts_of_likeliest_runs(trials)))
-        cap = np.maximum(USUAL_CAP, inside := unbiased(inside, n, 2))
+        either_side = trials.lag_correlation(starts_of_likeliest_runs(trials))
+        inside = unbiased(np.minimum(trials.streakiness, either_side), n, 2)
+        cap = np.maximum(USUAL_CAP, inside)
     else:
         inside = unbiased(trials.streakiness, n, 2)
-        n_new = np.bincount(
-            trials.stretch // 2, np.diff(trials.values, prepend=-1) != 0
-        )  # Repeats say little.
+        is_new = np.diff(trials.values, prepend=-1) != 0  # Repeats say little.
+        n_new = np.bincount(trials.stretch // 2, is_new)
         own, cap = raised(own, n_new, errors=0.5), raised(inside, n_new, errors=2)
     stickiness = own.clip(inside.mean(), np.maximum(cap, inside.mean() + 0.1))
     return (np.ceil(stickiness / STEP) * STEP).clip(0, MOST_STICKINESS)

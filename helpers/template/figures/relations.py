@@ -32,10 +32,9 @@ def draw_shares(place: SubplotSpec, analysis: Analysis) -> Drawn:
     peaks = counts.div(sizes, axis=0).max()  # Rare labels would be lost on the scale of common ones.
     is_one_scale = bool(peaks.min() > peaks.max() / 20)
     axes = axes_in(place, counts.shape[1], 4, sharex=is_one_scale, sharey=True)
-    n_rows = -(-len(axes) // 4)
-    titles = [
-        wrapped(title, 5.3 / -(-len(axes) // n_rows)) for title in names_of(study.value, counts.columns)
-    ]
+    grid = axes[0].get_gridspec()
+    assert grid
+    titles = [wrapped(title, 5.3 / grid.ncols) for title in names_of(study.value, counts.columns)]
     for ax, label, title in zip(axes, counts, titles, strict=True):
         intervals(ax, range(len(counts)), shares(counts[label], sizes), upright=False, color=BLUE)
         ax.set_title(title if study.by else "", fontsize="medium")
@@ -55,7 +54,7 @@ def draw_shares(place: SubplotSpec, analysis: Analysis) -> Drawn:
     axes[0].figure.supxlabel(wrapped(f"{study.value} (% of {whole})", WIDTH - 1), fontsize="medium")
     row_height = 0.08 + 0.2 * max(name.count("\n") + 1 for name in names)
     title_height = 0.2 * max(title.count("\n") + 1 for title in titles)
-    return 0.5 + n_rows * (0.7 + title_height + row_height * len(counts)), caption
+    return 0.5 + grid.nrows * (0.7 + title_height + row_height * len(counts)), caption
 
 
 def draw_cloud(place: SubplotSpec, analysis: Analysis) -> Drawn:
